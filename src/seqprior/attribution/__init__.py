@@ -1,0 +1,1 @@
+"""Importance scores: references, DeepSHAP, and the files that hold the scores."""

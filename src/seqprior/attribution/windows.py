@@ -1,0 +1,44 @@
+"""Explaining windows of the genome, batch by batch."""
+
+from collections.abc import Iterable, Iterator
+
+import torch
+from numpy.typing import NDArray
+
+from seqprior.attribution.deep_shap import evaluating, explain, task_weights
+from seqprior.examples.batches import Batch
+from seqprior.layers.gates import Gradient
+from seqprior.layers.tape import Tape
+from seqprior.models.base import SequenceModel
+from seqprior.settings import Attribution
+from seqprior.tensors import rows_per_pass, to_codes
+
+
+def _gradient_times_input(model: SequenceModel, batch: Batch, task: int | None) -> torch.Tensor:
+    tracks = []
+    with evaluating(model):
+        for piece in batch.pieces(rows_per_pass(model.length, model.filters, batch.x.device)):
+            tape = Tape()
+            weights = task_weights(model, model.trace(piece.x, piece.control, tape)[0], task)
+            tracks.append((tape.pull_back(weights, Gradient()) * piece.x).sum(1))
+    return torch.cat(tracks)
+
+
+def score_batches(
+    model: SequenceModel, batches: Iterable[Batch], settings: Attribution, task: int | None
+) -> Iterator[dict[str, NDArray]]:
+    """The arrays of a file of scores."""
+    for batch in batches:
+        hypothetical, change = explain(
+            model, batch.x, settings.references, batch.control, task, settings.method
+        )
+        actual = (hypothetical * batch.x).sum(1)
+        arrays = {
+            "sequence": to_codes(batch.x),
+            "hypothetical": hypothetical,
+            "actual": actual,
+            "gradient_times_input": _gradient_times_input(model, batch, task),
+            "change": change,
+            "additivity_error": actual.sum(1) - change,
+        }
+        yield {name: values.cpu().numpy() for name, values in arrays.items()}

@@ -1,0 +1,1 @@
+"""Genome files: sequence, peaks, reads and signal tracks."""

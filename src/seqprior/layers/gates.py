@@ -1,0 +1,70 @@
+"""What an attribution method does at a ReLU and at a max-pool.
+
+Linear layers pass multipliers back alike for every method, so a method is just these two rules.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """The record of one max-pool, for all the rows of the forward pass."""
+
+    inputs: Tensor  # (length, batch, channels)
+    maxima: Tensor  # (windows, batch, channels)
+    positions: Tensor  # of the maxima, along the length
+
+
+class Gate(Protocol):
+    def relu(self, multipliers: Tensor, inputs: Tensor | None, outputs: Tensor) -> Tensor:
+        """Multipliers of a ReLU's outputs -> those of its inputs; all (..., batch, channels)."""
+
+    def max_pool(self, multipliers: Tensor, pooling: Pooling) -> tuple[Tensor, Tensor]:
+        """Multipliers of the maxima -> for each window, an input position and its multiplier."""
+
+
+class Gradient:
+    """The ordinary derivative, for the first rows of the forward pass: one per row of the seed."""
+
+    def relu(self, multipliers: Tensor, inputs: Tensor | None, outputs: Tensor) -> Tensor:
+        outputs = outputs.narrow(-2, 0, multipliers.shape[-2])
+        return torch.ops.aten.threshold_backward(multipliers, outputs, 0)
+
+    def max_pool(self, multipliers: Tensor, pooling: Pooling) -> tuple[Tensor, Tensor]:
+        return pooling.positions[:, : multipliers.shape[1]], multipliers
+
+
+@dataclass(frozen=True)
+class Rescale:
+    """DeepSHAP's rules: the slope between a sequence and its reference.
+
+    The rows of the forward pass come in groups, each a sequence and then its references. The seed
+    has one row per reference.
+    """
+
+    references: int
+
+    def _pair(self, values: Tensor) -> tuple[Tensor, Tensor]:
+        groups = values.unflatten(-2, (-1, 1 + self.references))
+        return groups[..., :1, :], groups[..., 1:, :]
+
+    def relu(self, multipliers: Tensor, inputs: Tensor | None, outputs: Tensor) -> Tensor:
+        assert inputs is not None, "the tape must keep the ReLUs' inputs"
+        # (relu(a) - relu(b)) / (a - b) equals (relu(a) + relu(b)) / (|a| + |b|), which needs no
+        # special case where a and b are close.
+        a, b = self._pair(inputs)
+        span = b.abs().add_(a.abs().add_(torch.finfo(a.dtype).tiny))
+        return torch.add(*self._pair(outputs)).div_(span).flatten(-3, -2).mul_(multipliers)
+
+    def max_pool(self, multipliers: Tensor, pooling: Pooling) -> tuple[Tensor, Tensor]:
+        # The whole change of a window goes to the position of the greater of its two maxima.
+        change = torch.sub(*self._pair(pooling.maxima))
+        positions = torch.where(change >= 0, *self._pair(pooling.positions))
+        x, references = self._pair(pooling.inputs)
+        moved = x.expand_as(references).gather(0, positions) - references.gather(0, positions)
+        slope = torch.where(moved.abs() < 1e-7, 0, change / moved)
+        return positions.flatten(1, 2), multipliers * slope.flatten(1, 2)

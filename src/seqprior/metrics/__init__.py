@@ -1,0 +1,1 @@
+"""How well a model predicts, and how far its explanations can be trusted."""

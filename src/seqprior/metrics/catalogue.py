@@ -1,0 +1,27 @@
+"""What each metric is called, and which way is better."""
+
+from typing import Literal, NamedTuple
+
+
+class Metric(NamedTuple):
+    title: str
+    better: Literal["higher", "lower"]
+
+
+METRICS = {
+    "auroc": Metric("auROC", "higher"),
+    "auprc": Metric("auPRC, balanced", "higher"),
+    "estimated_auprc": Metric("auPRC, genome-wide estimate", "higher"),
+    "accuracy": Metric("Accuracy", "higher"),
+    "nll": Metric("Profile NLL", "lower"),
+    "summit_nll": Metric("Profile NLL at summits", "lower"),
+    "jensen_shannon": Metric("Jensen-Shannon divergence", "lower"),
+    "count_correlation": Metric("Correlation of log counts", "higher"),
+    "high_frequency_sum": Metric("High-frequency sum", "lower"),
+    "entropy": Metric("Entropy (bits)", "lower"),
+    "gradient_high_frequency_sum": Metric("High-frequency sum, gradient x input", "lower"),
+    "gradient_entropy": Metric("Entropy (bits), gradient x input", "lower"),
+    "stability": Metric("Stability across seeds", "higher"),
+    "summit_correlation": Metric("Correlation with summit distance", "lower"),
+    "peak_auprc": Metric("Base-level auPRC for peaks", "higher"),
+}

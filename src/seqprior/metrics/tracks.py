@@ -1,0 +1,49 @@
+"""Measures of importance tracks (sequences, length), one value per sequence."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+
+from seqprior.genome.contigs import Positions
+from seqprior.similarity import continuous_jaccard, share
+
+
+def high_frequency_sum(tracks: NDArray, cutoff: int) -> NDArray:
+    """The share of the spectrum of |track| above the cut-off, without the DC and Nyquist terms."""
+    magnitudes = np.abs(np.fft.rfft(np.abs(tracks)))[:, 1 : (tracks.shape[1] + 1) // 2]
+    constant = np.ptp(np.abs(tracks), axis=1) == 0
+    return np.where(constant, np.nan, share(magnitudes[:, cutoff:].sum(1), magnitudes.sum(1)))
+
+
+def entropy(tracks: NDArray) -> NDArray:
+    """In bits. The pseudocount makes it depend on the scale of the scores."""
+    weights = np.abs(tracks).astype(float) + 0.001
+    shares = weights / weights.sum(1, keepdims=True)
+    return -(shares * np.log2(shares)).sum(1)
+
+
+def summit_correlation(tracks: NDArray, starts: Positions, summits: Positions) -> NDArray:
+    """Spearman correlation of |track| with the distance to the window's nearest summit, or 0."""
+    summits, length = np.sort(summits), tracks.shape[1]
+    distances = np.zeros(tracks.shape)
+    for row, start in zip(distances, starts, strict=True):
+        inside = summits[slice(*np.searchsorted(summits, [start, start + length]))]
+        if len(inside):
+            row[:] = np.abs(start + np.arange(length) - inside[:, None]).min(0)
+    a, b = (rankdata(v, axis=1) - (length + 1) / 2 for v in (np.abs(tracks), distances))
+    return share((a * b).sum(1), np.sqrt((a * a).sum(1) * (b * b).sum(1)))
+
+
+def stability(hypothetical: Sequence[NDArray]) -> NDArray:
+    """Each run's mean similarity to the other runs: runs of (sequences, 4, length) -> (runs, sequences).
+
+    Every position is scaled to an L1 norm of 1, so a value lies between -length and length.
+    """
+    scaled = [share(scores, np.abs(scores).sum(1, keepdims=True)) for scores in hypothetical]
+    totals = np.zeros((len(scaled), len(scaled[0])))
+    for first, second in combinations(range(len(scaled)), 2):
+        totals[[first, second]] += continuous_jaccard(scaled[first], scaled[second]).sum(1)
+    return totals / (len(scaled) - 1)

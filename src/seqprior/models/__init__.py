@@ -1,0 +1,1 @@
+"""The binary and the profile network, their losses, and their checkpoints."""

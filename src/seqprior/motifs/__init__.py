@@ -1,0 +1,1 @@
+"""From importance scores to motifs, and from motifs back to their instances."""

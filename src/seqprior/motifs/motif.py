@@ -1,0 +1,58 @@
+"""A motif, and the MEME format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqprior.bases import decode
+
+
+def background(gc: float) -> NDArray:
+    return np.array([1 - gc, gc, gc, 1 - gc]) / 2
+
+
+@dataclass(frozen=True)
+class Motif:
+    name: str
+    frequencies: NDArray  # (4, width)
+    contributions: NDArray  # (4, width): the mean actual score of its seqlets, or CWM
+    seqlets: int
+
+    @property
+    def width(self) -> int:
+        return self.frequencies.shape[1]
+
+    @property
+    def consensus(self) -> str:
+        return decode(self.frequencies.argmax(0))
+
+    def _smoothed(self) -> NDArray:
+        return (self.frequencies + 0.001) / (self.frequencies.sum(0) + 0.004)
+
+    def log_odds(self, gc: float) -> NDArray:
+        """The PWM, in bits."""
+        return np.log2(self._smoothed() / background(gc)[:, None])
+
+    def information(self, gc: float) -> NDArray:
+        """Bits per column."""
+        return (self._smoothed() * self.log_odds(gc)).sum(0)
+
+    def cut(self, start: int, end: int) -> "Motif":
+        frequencies, contributions = self.frequencies[:, start:end], self.contributions[:, start:end]
+        return replace(self, frequencies=frequencies, contributions=contributions)
+
+
+def to_meme(motifs: Sequence[Motif], gc: float) -> str:
+    shares = " ".join(f"{base} {share:g}" for base, share in zip("ACGT", background(gc), strict=True))
+    lines = ["MEME version 4", "", "ALPHABET= ACGT", "", "strands: + -", ""]
+    lines += ["Background letter frequencies", shares, ""]
+    for motif in motifs:
+        lines += [
+            f"MOTIF {motif.name} {motif.consensus}",
+            f"letter-probability matrix: alength= 4 w= {motif.width} nsites= {motif.seqlets} E= 0",
+        ]
+        columns = (motif.frequencies / motif.frequencies.sum(0)).T
+        lines += [" ".join(f"{share:.6f}" for share in column) for column in columns] + [""]
+    return "\n".join(lines) + "\n"
