@@ -1,0 +1,1 @@
+"""Figures of arrays and tables, in one style. Nothing here reads a file or computes a metric."""

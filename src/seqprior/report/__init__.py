@@ -1,0 +1,1 @@
+"""A dataset's results as one self-contained HTML page."""
