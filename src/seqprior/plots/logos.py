@@ -25,7 +25,9 @@ def draw_logo(axes: Axes, heights: NDArray, start: int = 0) -> None:
         # logomaker skips a height of zero, but spends as long on an invisible letter as on any.
         heights = np.where(np.abs(heights) > 0.004 * (top - bottom), heights, 0)
         table = pd.DataFrame(heights.T.astype(float), positions, list(_BASE_COLOURS))
-        logomaker.Logo(table, color_scheme=_BASE_COLOURS, flip_below=False, ax=axes)
+        logomaker.Logo(
+            table, color_scheme=_BASE_COLOURS, flip_below=False, baseline_width=0, ax=axes
+        )
         axes.set_ylim(1.05 * bottom, 1.05 * top)
     axes.set_xlim(positions[0] - 0.5, positions[-1] + 0.5)
     axes.yaxis.set_major_locator(MaxNLocator(3))
@@ -35,15 +37,15 @@ def draw_logo(axes: Axes, heights: NDArray, start: int = 0) -> None:
 def motif_figure(motif: Motif, gc: float) -> Figure:
     """A strip with a motif's information content, and beside it its mean contributions."""
     figure = Figure((4.6, 0.62))
-    spacing = {"left": 0.06, "right": 0.995, "bottom": 0.1, "top": 0.9, "wspace": 0.3}
+    spacing = {"left": 0.075, "right": 0.995, "bottom": 0.1, "top": 0.9, "wspace": 0.28}
     information, contribution = figure.subplots(1, 2, gridspec_kw=spacing)
     draw_logo(information, motif.frequencies * motif.information(gc))
     # Against an uneven background, a column can hold more than two bits.
     information.set(ylim=(0, max(2, information.get_ylim()[1])), yticks=[0, 1, 2], ylabel="Bits")
     draw_logo(contribution, motif.contributions)
+    # The strip has no room for a common power of ten above the axis.
+    contribution.yaxis.set_major_formatter("{x:.3g}")
     for axes in information, contribution:
         axes.set(xlim=(-0.5, max(motif.width, _MOTIF_COLUMNS) - 0.5), xticks=[])
         axes.spines["bottom"].set_visible(False)
-        for baseline in axes.lines:
-            baseline.set_visible(False)
     return figure

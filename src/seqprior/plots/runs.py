@@ -32,7 +32,7 @@ def draw_seeds(axes: Axes, values: Mapping[str, NDArray]) -> None:
         seeds = values[condition]
         offsets = np.linspace(-0.28, 0.28, len(seeds) + 2)[1:-1]
         size = 16 if len(seeds) < 10 else 7
-        axes.scatter(place + offsets, seeds, size, color=colour, linewidths=0, zorder=3)
+        axes.scatter(place + offsets, seeds, size, color=colour, linewidths=0)
         axes.plot([place - 0.33, place + 0.33], [pd.Series(seeds).mean()] * 2, color=INK)
     axes.set(xlim=(-0.6, len(values) - 0.4), xticks=[], ymargin=0.15)
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
@@ -62,24 +62,21 @@ def seeds_figure(metrics: pd.DataFrame, conditions: Sequence[str]) -> Figure:
 def loss_figure(
     histories: Mapping[str, Sequence[pd.DataFrame]], losses: Mapping[str, str]
 ) -> Figure:
-    """A panel per column that `losses` gives a title, with a line per run of each condition.
-
-    A loss that is zero throughout is one that the run does not have, and is not drawn.
-    """
+    """A panel per column that `losses` gives a title, with a line per run that has the column."""
     colours = condition_colours(histories)
-    columns = len(losses) if len(losses) <= _COLUMNS else 3
-    rows = math.ceil(len(losses) / columns)
+    rows = math.ceil(len(losses) / _COLUMNS)
+    columns = math.ceil(len(losses) / rows)
     figure = new_figure(0.3 + 1.7 * rows)
     for index, (loss, title) in enumerate(losses.items(), 1):
         axes = figure.add_subplot(rows, columns, index)
         for condition, runs in histories.items():
             colour, alpha = colours[condition], 0.9 if len(runs) < 10 else 0.4
             for run in runs:
-                if run[loss].any():
+                if loss in run:
                     axes.plot(
                         run["epoch"], run[loss], "o-", markersize=1.6, color=colour, alpha=alpha
                     )
-        axes.set(title=textwrap.fill(title, 26), xlabel="Epoch", ylabel="Loss")
+        axes.set(title=textwrap.fill(title, 24), xlabel="Epoch", ylabel="Loss")
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     _legend(figure, colours)
     return figure

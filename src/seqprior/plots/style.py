@@ -37,6 +37,7 @@ _SETTINGS = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
+    "figure.constrained_layout.wspace": 0.04,
     "legend.frameon": False,
     "savefig.dpi": 250,
     "pdf.fonttype": 42,

@@ -1,5 +1,6 @@
 """Values along the genome: importance scores, and observed and predicted profiles."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -74,7 +75,7 @@ def profile_figure(
     figure = new_figure(0.5 + 0.95 * len(rows))
     grid = figure.subplots(len(rows), len(loci), sharex="col", squeeze=False)
     for row, (title, colour, counts) in zip(grid, rows, strict=True):
-        row[0].set_ylabel(f"{title}\n(reads)", color=colour)
+        row[0].set_ylabel(f"{textwrap.fill(title, 16)}\n(reads)", color=colour)
         for axes, locus, profile in zip(row, loci, counts, strict=True):
             _draw_strands(axes, profile, locus.start, colour)
     for column, locus, title in zip(grid.T, loci, titles, strict=True):

@@ -7,6 +7,7 @@ import jinja2
 import pandas as pd
 
 from seqprior import __version__
+from seqprior.attribution.store import Scores
 from seqprior.files import write_text
 from seqprior.genome.contigs import Contigs
 from seqprior.metrics.tables import BASELINE, read_table
@@ -34,6 +35,7 @@ def _architecture(study: Study, model: str, folder: Path, contigs: Contigs) -> d
         "losses": training.loss_curves(all_runs),
         "profiles": windows.profiles(best, study.tasks, contigs),
         "importance": windows.importance_figures(best),
+        "method": Scores(best[study.priors[0]] / "scores.h5").about.get("method"),
         "additivity_error": errors.max(skipna=False),
         "discoveries": {
             (task, prior): read_discovery(

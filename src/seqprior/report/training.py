@@ -8,13 +8,13 @@ from matplotlib.figure import Figure
 
 from seqprior.metrics.tables import Runs, read_table
 from seqprior.plots.runs import loss_figure
+from seqprior.plots.style import condition_title
 from seqprior.training.history import best_epoch, read_history
 
 _LOSSES = {
     "train_correctness": "Correctness, training",
     "validation_correctness": "Correctness, validation",
     "validation_nll": "Profile NLL, validation",
-    "validation_prior": "Penalty, validation",
 }
 
 
@@ -42,12 +42,13 @@ def describe(runs: Runs, weights: Mapping[str, float]) -> Condition:
 
 
 def loss_curves(conditions: Sequence[Runs]) -> Figure:
-    histories = {
-        runs.prior: [read_table(folder / "history.tsv") for folder in runs.folders]
-        for runs in conditions
-    }
+    """The shared losses, then a panel for each penalty, as their scales differ."""
+    histories, titles = {}, dict(_LOSSES)
+    for runs in conditions:
+        penalty = f"penalty:{runs.prior}"
+        tables = (read_table(folder / "history.tsv") for folder in runs.folders)
+        histories[runs.prior] = [t.rename(columns={"validation_prior": penalty}) for t in tables]
+        titles[penalty] = f"{condition_title(runs.prior)}, validation"
     epochs = pd.concat(history for runs in histories.values() for history in runs)
-    present = {name: title for name, title in _LOSSES.items() if name in epochs}
-    if not epochs["validation_prior"].any():
-        del present["validation_prior"]
-    return loss_figure(histories, present)
+    used = {name: title for name, title in titles.items() if name in epochs and epochs[name].any()}
+    return loss_figure(histories, used)
