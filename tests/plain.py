@@ -23,7 +23,9 @@ class Block(nn.Module):
 
 
 class Binary(nn.Module):
-    def __init__(self, tasks, length=1000, filters=64, widths=(15, 15, 13), pool=40, dense=(50, 15)):
+    def __init__(
+        self, tasks, length=1000, filters=64, widths=(15, 15, 13), pool=40, dense=(50, 15)
+    ):
         super().__init__()
         self.convolutions = nn.ModuleList(
             Block(nn.Conv1d(filters if i else 4, filters, width), filters)
@@ -53,7 +55,10 @@ class Profile(nn.Module):
         self.tasks, self.strands, self.kept = tasks, strands, outputs + head_width - 1
         self.convolutions = nn.ModuleList(
             [nn.Conv1d(4, filters, first_width, padding=first_width // 2)]
-            + [nn.Conv1d(filters, filters, 3, dilation=2**i, padding=2**i) for i in range(1, layers)]
+            + [
+                nn.Conv1d(filters, filters, 3, dilation=2**i, padding=2**i)
+                for i in range(1, layers)
+            ]
         )
         self.relus = nn.ModuleList(nn.ReLU() for _ in range(layers))
         self.profile_head = nn.Conv1d(filters, tasks * strands, head_width)

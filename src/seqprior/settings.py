@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 ModelKind = Literal["binary", "profile"]
+Prior = Literal["none", "fourier", "smoothness", "sparsity", "l2"]
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 
@@ -52,7 +53,9 @@ class Binary(Section):
 
     def __post_init__(self) -> None:
         if not self.widths or min(self.widths + self.dense) < 1:
-            raise ValueError("widths needs at least one entry, and widths and dense must be positive")
+            raise ValueError(
+                "widths needs at least one entry, and widths and dense must be positive"
+            )
         if self.length - sum(self.widths) + len(self.widths) < self.pool:
             raise ValueError(f"a length of {self.length} is too short for these widths and pool")
 
@@ -89,7 +92,9 @@ class Batches(Section):
 
     def of(self, kind: ModelKind) -> "Sampling":
         if kind == "binary":
-            return Sampling(self.binary_positives, self.binary_negatives, 0, self.reverse_complement)
+            return Sampling(
+                self.binary_positives, self.binary_negatives, 0, self.reverse_complement
+            )
         sizes = self.profile_positives, self.profile_negatives
         return Sampling(*sizes, self.jitter, self.reverse_complement)
 
@@ -133,7 +138,7 @@ class Fourier(Section):
 class Penalty(Section):
     """What one run adds to its correctness loss."""
 
-    prior: Literal["none", "fourier", "smoothness", "sparsity", "l2"] = "none"
+    prior: Prior = "none"
     weight: float = at_least(0, 0.0)
     fourier: Fourier = Fourier()
 

@@ -109,7 +109,9 @@ def explain(
 
     like = next(model.parameters())
     step = max(1, rows_per_pass(model.length, model.filters, like.device) // (1 + count))
-    result = Explanation(x.new_empty(x.shape, dtype=like.dtype), x.new_empty(len(x), dtype=like.dtype))
+    result = Explanation(
+        x.new_empty(x.shape, dtype=like.dtype), x.new_empty(len(x), dtype=like.dtype)
+    )
     starts = range(0, len(x), step)
     with evaluating(model):
         for start, theirs in zip(starts, _references(x, references, step), strict=False):

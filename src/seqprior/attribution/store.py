@@ -46,7 +46,9 @@ class Scores:
         with h5py.File(path) as file:
             self.about = dict(file.attrs)
         if self.about.get("format_version", np.inf) > FORMAT_VERSION:
-            raise InputError(f"{path} is not a file of scores that this seqprior reads. Upgrade it.")
+            raise InputError(
+                f"{path} is not a file of scores that this seqprior reads. Upgrade it."
+            )
 
     def __getitem__(self, name: str) -> NDArray:
         with h5py.File(self.path) as file:

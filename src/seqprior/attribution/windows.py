@@ -1,15 +1,19 @@
 """Explaining windows of the genome, batch by batch."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import torch
 from numpy.typing import NDArray
 
 from seqprior.attribution.deep_shap import evaluating, explain, task_weights
-from seqprior.examples.batches import Batch
+from seqprior.attribution.store import write_scores
+from seqprior.examples.batches import Batch, Loader
+from seqprior.genome.contigs import Contigs, Positions
 from seqprior.layers.gates import Gradient
 from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
+from seqprior.models.checkpoint import load_model, read_checkpoint
 from seqprior.settings import Attribution
 from seqprior.tensors import rows_per_pass, to_codes
 
@@ -42,3 +46,30 @@ def score_batches(
             "additivity_error": actual.sum(1) - change,
         }
         yield {name: values.cpu().numpy() for name, values in arrays.items()}
+
+
+def explain_windows(
+    checkpoint: Path,
+    loader: Loader,
+    starts: Positions,
+    contigs: Contigs,
+    settings: Attribution,
+    path: Path,
+    task: int | None = None,
+    **about: int,
+) -> None:
+    """Stream a trained model's scores of these windows to a file."""
+    model, run = load_model(checkpoint, loader.device), read_checkpoint(checkpoint)["about"]
+    write_scores(
+        path,
+        contigs,
+        starts,
+        model.length,
+        score_batches(model, loader.forward_strand(starts), settings, task),
+        model=model.kind,
+        seed=run["seed"],
+        tasks=run["tasks"] if task is None else [run["tasks"][task]],
+        method=settings.method,
+        references=settings.references,
+        **about,
+    )

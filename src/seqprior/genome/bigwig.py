@@ -59,3 +59,8 @@ def read_counts(tracks: Sequence[Path], contigs: Contigs, whole_numbers: bool) -
             yield positions + strand * contigs.size, counts
     if empty:
         raise InputError(f"{', '.join(map(str, tracks))}: there is no signal on the genome.")
+
+
+def read_contigs(path: Path) -> dict[str, int]:
+    with _opened(path) as file:
+        return file.chroms()

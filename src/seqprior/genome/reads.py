@@ -21,12 +21,12 @@ _PAIRED, _UNMAPPED, _REVERSE = 1, 4, 16
 _ADVANCES_ON_GENOME = 0b110001101  # The CIGAR operations M, D, N, = and X.
 
 
-@njit(inline="always")
+@njit
 def _short(data: NDArray[np.uint8], at: int) -> int:
     return np.int64(data[at]) | np.int64(data[at + 1]) << 8  # type: ignore[return-value]
 
 
-@njit(inline="always")
+@njit
 def _word(data: NDArray[np.uint8], at: int) -> int:
     return _short(data, at) | _short(data, at + 2) << 16
 
@@ -44,7 +44,10 @@ def _scan(
     """The keys of the whole BAM records in `data`, and the number of bytes that those take."""
     keys = np.empty(len(data) // 36, np.int64)
     kept = at = 0
-    while at + 36 <= len(data) and (end := at + 4 + _word(data, at)) <= len(data):
+    while at + 36 <= len(data):
+        end = at + 4 + _word(data, at)
+        if not at + 36 <= end <= len(data):
+            break
         contig, base, flag = _word(data, at + 4), _word(data, at + 8), _short(data, at + 18)
         if flag & (exclude_flags | _UNMAPPED):
             tally[1] += 1

@@ -56,7 +56,9 @@ class _Blockwise(torch.autograd.Function):
     """Transform, mix, transform back. Swapping the two transforms gives the transpose."""
 
     @staticmethod
-    def forward(ctx: Any, x: Tensor, mix: Tensor, into: Tensor, back: Tensor, length: int) -> Tensor:
+    def forward(
+        ctx: Any, x: Tensor, mix: Tensor, into: Tensor, back: Tensor, length: int
+    ) -> Tensor:
         hop = min(into.shape[1], len(back))
         ctx.starts = range(0, min(len(x), length), hop)
         ctx.save_for_backward(x, mix, into, back)

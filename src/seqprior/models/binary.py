@@ -46,12 +46,16 @@ class BinaryModel(SequenceModel):
         self.tasks, self.length, self.filters, self.pool = tasks, length, filters, pool
         self.windows = (length - sum(widths) + len(widths)) // pool
         if self.windows < 1:
-            raise ValueError(f"{length} bases are too few for widths {widths} and a pool of {pool}.")
+            raise ValueError(
+                f"{length} bases are too few for widths {widths} and a pool of {pool}."
+            )
         self.convolutions = nn.ModuleList(
             _Block(nn.Conv1d(filters if i else 4, filters, width)) for i, width in enumerate(widths)
         )
         sizes = [self.windows * filters, *dense]
-        self.dense = nn.ModuleList(_Block(nn.Linear(sizes[i], size)) for i, size in enumerate(dense))
+        self.dense = nn.ModuleList(
+            _Block(nn.Linear(sizes[i], size)) for i, size in enumerate(dense)
+        )
         self.output = nn.Linear(sizes[-1], tasks)
 
     def forward(self, x: Tensor) -> Tensor:

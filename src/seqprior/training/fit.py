@@ -69,7 +69,9 @@ def fit(
     for epoch in range(1, settings.max_epochs + 1):
         started = time.perf_counter()
         batches = train.epoch(np.random.default_rng([seed, epoch]))
-        trained, rows = run_epoch(objective, progress(batches, f"epoch {epoch}", len(train)), optimizer)
+        trained, rows = run_epoch(
+            objective, progress(batches, f"epoch {epoch}", len(train)), optimizer
+        )
         rate = rows / (time.perf_counter() - started)
         validated, _ = run_epoch(objective, validation.fixed_epoch())
         history.append(

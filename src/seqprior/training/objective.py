@@ -32,12 +32,16 @@ class Objective:
     Nothing here reads a tensor's value, so a GPU never waits for the host.
     """
 
-    def __init__(self, model: SequenceModel, penalty: Penalty, mixed_precision: bool = False) -> None:
+    def __init__(
+        self, model: SequenceModel, penalty: Penalty, mixed_precision: bool = False
+    ) -> None:
         self.model, self.penalty, self.mixed_precision = model, penalty, mixed_precision
         self.track_loss = _track_loss(penalty, model)
 
     def _precision(self, device: torch.device) -> AbstractContextManager:
-        return torch.autocast(device.type, torch.bfloat16) if self.mixed_precision else nullcontext()
+        return (
+            torch.autocast(device.type, torch.bfloat16) if self.mixed_precision else nullcontext()
+        )
 
     def _share(self, piece: Batch, batch: Batch) -> dict[str, Tensor]:
         """What a piece adds to each of its batch's losses."""
@@ -45,7 +49,9 @@ class Objective:
         with self._precision(piece.x.device):
             outputs = model.trace(piece.x, piece.control, tape)
             if self.track_loss and piece.positives:
-                tracks = priors.gradient_times_input(model, piece.x[: piece.positives], outputs[0], tape)
+                tracks = priors.gradient_times_input(
+                    model, piece.x[: piece.positives], outputs[0], tape
+                )
         share = len(piece.x) / len(batch.x)
         losses = {name: share * loss for name, loss in model.losses(outputs, piece.targets).items()}
         if self.track_loss and tracks is not None:

@@ -1,0 +1,42 @@
+rule collect_metrics:
+    """Measure every run's explanations, and compare each prior with none."""
+    input:
+        runs=of_every_run("history.tsv", "performance.tsv", "scores.h5"),
+        contigs=contigs,
+        peaks=peak_files,
+    output:
+        metrics="results/{dataset}/metrics.tsv",
+        summary="results/{dataset}/summary.tsv",
+    params:
+        runs=setting(runs),
+        cutoffs=setting(lambda dataset, _: {m: derived.cutoff(dataset, m) for m in dataset.models}),
+        stability_sample=setting(lambda dataset, _: dataset.attribution.stability_sample),
+    log:
+        "logs/collect_metrics/{dataset}.log",
+    conda:
+        "../envs/analysis.yaml"
+    shell:
+        "{RUN}/collect_metrics.py --runs {params.runs:q} --contigs {input.contigs:q}"
+        " --peaks {input.peaks:q} --cutoffs {params.cutoffs:q}"
+        " --stability_sample {params.stability_sample} --metrics {output.metrics:q}"
+        " --summary {output.summary:q} --log {log:q}"
+
+
+rule write_report:
+    """Put a dataset's results on one self-contained page."""
+    input:
+        tables=rules.collect_metrics.output,
+        runs=of_every_run("history.tsv", "profiles.npz", "scores.h5"),
+        parts=report_parts,
+        contigs=contigs,
+    output:
+        page="results/{dataset}/report.html",
+    params:
+        study=setting(study),
+    log:
+        "logs/write_report/{dataset}.log",
+    conda:
+        "../envs/analysis.yaml"
+    shell:
+        "{RUN}/write_report.py --study {params.study:q} --contigs {input.contigs:q}"
+        " --page {output.page:q} --log {log:q}"

@@ -1,0 +1,1 @@
+"""The config: its schema, and how the defaults, a study and a user's file combine."""

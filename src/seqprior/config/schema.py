@@ -1,0 +1,193 @@
+"""What a config may hold. Unknown keys are refused."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from seqprior import settings
+from seqprior.settings import ModelKind
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _distinct(values: tuple) -> tuple:
+    for index, value in enumerate(values):
+        if value in values[:index]:
+            raise ValueError(f"{value!r} is listed twice")
+    return values
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(r"\w[^/\\{}\x00-\x1f]{0,59}", name):
+        raise ValueError(
+            f"{name!r} becomes part of file names, so it must start with a letter or digit, have "
+            "at most 60 characters, and hold none of / \\ { }"
+        )
+    return name
+
+
+Name = Annotated[str, AfterValidator(_name)]
+_SEVERAL = BeforeValidator(_listed), AfterValidator(_distinct), Field(min_length=1)
+Texts = Annotated[tuple[str, ...], *_SEVERAL]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Strands(Strict):
+    plus: str
+    minus: str
+
+
+class Source(Strict):
+    """Reads, or the bigWigs of their 5' ends: one per strand, or one for both."""
+
+    reads: Texts | None = None
+    signal: Strands | str | None = None
+
+    @model_validator(mode="after")
+    def _one_of_them(self) -> Self:
+        if self.reads and self.signal:
+            raise ValueError("give reads or signal, not both")
+        return self
+
+    @property
+    def bigwigs(self) -> tuple[str, ...]:
+        if isinstance(self.signal, Strands):
+            return self.signal.plus, self.signal.minus
+        return (self.signal,) if self.signal else ()
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self.reads or self.bigwigs
+
+
+def _control(value: Any) -> Any:
+    """A control needs no `reads:` or `signal:` in front of it."""
+    if isinstance(value, dict):
+        return {"signal": value} if value.keys() & {"plus", "minus"} else value
+    if value is None or value == []:
+        return None
+    files = _listed(value)
+    is_bigwig = len(files) == 1 and str(files[0]).lower().endswith((".bw", ".bigwig"))
+    return {"signal": files[0]} if is_bigwig else {"reads": files}
+
+
+Control = Annotated[Source | None, BeforeValidator(_control)]
+
+
+class Task(Source):
+    peaks: str
+    relaxed_peaks: str | None = None
+    control: Control = None
+
+
+def _per_model(value: Any) -> Any:
+    return value if isinstance(value, dict) else {"binary": value, "profile": value}
+
+
+Weight = Annotated[float, Field(ge=0)] | Literal["auto"]
+
+
+class Condition(Strict):
+    """A prior with its settings. An `auto` weight follows the paper's rule for that prior."""
+
+    prior: settings.Prior
+    weight: Annotated[dict[ModelKind, Weight], BeforeValidator(_per_model)] = {}
+    spectrum: settings.Fourier = settings.Fourier()
+
+
+class Method(Strict):
+    """The settings that a dataset takes from the top level, unless it has its own."""
+
+    priors: Annotated[tuple[Name, ...], *_SEVERAL]
+    seeds: Annotated[int, Field(ge=1, le=1000)]
+    seeds_per_gpu: Annotated[int, Field(ge=1)]
+    conditions: dict[Name, Condition]
+    read_filter: settings.ReadFilter
+    labels: settings.Labels
+    binary: settings.Binary
+    profile: settings.Profile
+    batches: settings.Batches
+    training: settings.Training
+    attribution: settings.Attribution
+    discovery: settings.Discovery
+    motif_filters: settings.MotifFilters
+
+
+class Config(Method):
+    datasets: dict[Name, dict[str, Any]] = {}
+
+
+class Dataset(Method):
+    genome: str
+    tasks: Annotated[dict[Name, Task], Field(min_length=1)]
+    control: Control = None
+    stranded: bool | None = None
+    models: Annotated[tuple[ModelKind, ...], *_SEVERAL] = ()
+    test_chroms: Texts = ("chr1",)
+    validation_chroms: Texts = ("chr8", "chr10")
+    train_chroms: Texts | None = None
+    simulated: bool = False
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        for task in self.tasks.values():
+            task.control = task.control or self.control
+        bare = [name for name, task in self.tasks.items() if not task.files]
+        self.models = self.models or (("binary",) if bare else ("binary", "profile"))
+        if bare and "profile" in self.models:
+            raise ValueError(
+                f"a profile model needs reads or signal, and task {bare[0]} has neither"
+            )
+        given = [source.bigwigs for source in self.sources() if source.bigwigs]
+        if self.stranded is None:
+            self.stranded = all(len(files) == 2 for files in given)
+        for files in given:
+            if len(files) != self.strands:
+                raise ValueError(
+                    f"{files[0]}: every signal must be a plus and minus pair if the dataset is "
+                    "stranded, and a single bigWig if it is not"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name in self.priors:
+            if name not in self.conditions:
+                raise ValueError(
+                    f"priors names {name!r}, but there are only {list(self.conditions)}"
+                )
+        for name in ("none", "fourier"):
+            if self.conditions[name].prior != name:
+                raise ValueError(f"conditions.{name}.prior must stay {name}; add another condition")
+        if self.labels.bin_width > self.binary.length:
+            raise ValueError("labels.bin_width is greater than binary.length")
+        seqlet = self.discovery.window + 2 * self.discovery.flank
+        for kind in self.models:
+            length = self.length(kind)
+            if max(seqlet, self.discovery.trim_to + 2 * self.discovery.added_flank) >= length:
+                raise ValueError(
+                    f"discovery's windows do not fit the {kind} model's {length} bases"
+                )
+            for name in self.priors:
+                if (self.conditions[name].spectrum.cutoff or 0) >= length // 2:
+                    raise ValueError(
+                        f"conditions.{name}.spectrum.cutoff must be below {length // 2}"
+                    )
+        return self
+
+    @property
+    def strands(self) -> int:
+        return 2 if self.stranded else 1
+
+    def length(self, kind: ModelKind) -> int:
+        return self.binary.length if kind == "binary" else self.profile.length
+
+    def sources(self) -> list[Source]:
+        """Every task and every task's control."""
+        return [*self.tasks.values(), *(t.control for t in self.tasks.values() if t.control)]

@@ -1,0 +1,58 @@
+"""Runs a script's `main` as a command whose options are its typed parameters."""
+
+import argparse
+import inspect
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from pydantic import TypeAdapter
+
+from seqprior.errors import InputError
+
+
+def _value(annotation: Any, text: str) -> Any:
+    """Paths and names are given as they are, and everything else as JSON."""
+    return (
+        annotation(text)
+        if annotation in (Path, str)
+        else TypeAdapter(annotation).validate_json(text)
+    )
+
+
+def start_logging(path: Path) -> None:
+    """Everything goes to the job's log. Errors also go to the terminal, where they get read."""
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.ERROR)
+    handlers = [logging.FileHandler(path, encoding="utf-8"), terminal]
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X", handlers=handlers)
+    logging.getLogger("seqprior").setLevel(logging.INFO)
+    logging.captureWarnings(True)
+
+
+def run(main: Callable[..., None]) -> None:
+    parser = argparse.ArgumentParser(description=inspect.getdoc(sys.modules[main.__module__]))
+    types = {name: p.annotation for name, p in inspect.signature(main).parameters.items()}
+    for name, annotation in (types | {"log": Path}).items():
+        parser.add_argument(
+            f"--{name}", required=True, nargs="*" if get_origin(annotation) is list else None
+        )
+    given = vars(parser.parse_args())
+    start_logging(Path(given["log"]))
+    try:
+        main(
+            **{
+                name: [_value(get_args(annotation)[0], text) for text in given[name]]
+                if get_origin(annotation) is list
+                else _value(annotation, given[name])
+                for name, annotation in types.items()
+            }
+        )
+    except InputError as error:
+        logging.error("Error: %s", error)
+        sys.exit(1)
+    except Exception:
+        logging.exception("The job failed.")
+        sys.exit(1)

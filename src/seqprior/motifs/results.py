@@ -1,0 +1,43 @@
+"""A task's motifs and their calls, as the files that users and the report read."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from seqprior.attribution.store import Scores
+from seqprior.genome.contigs import Contigs
+from seqprior.genome.peaks import Peaks
+from seqprior.motifs.calling import call_motifs
+from seqprior.motifs.filters import read_findings
+from seqprior.motifs.motif import to_meme
+from seqprior.settings import MotifFilters
+
+
+def motif_results(
+    patterns: Path, scores: Path, contigs: Contigs, peaks: Peaks, settings: MotifFilters, sample: int
+) -> tuple[str, pd.DataFrame, str]:
+    """The MEME file, the calls in a sample of the test regions, and a summary as JSON."""
+    about, regions = Scores(scores).about, len(Scores(scores)["start"])
+    findings = read_findings(patterns, settings, about["model"], regions)
+    calls = call_motifs(Scores(scores, min(sample, about["test_regions"])), findings.kept, settings)
+    offsets = contigs.offsets[np.array([contigs.find(name) for name in calls["contig"]], np.intp)]
+    calls["in_peak"] = peaks.overlap(*(offsets + calls[edge].to_numpy(int) for edge in ("start", "end")))
+
+    def counts(name: str) -> dict[str, Any]:
+        own = calls["in_peak"][calls["motif"] == name]
+        return {"calls": len(own), "calls_in_peaks": own.sum()}
+
+    summary = {
+        "regions": regions,
+        "test_regions": about["test_regions"],
+        "seed": about["seed"],
+        "explanation": findings.why_none(regions),
+        "kept": [asdict(motif) | counts(motif.name) for motif in findings.kept],
+        "discarded": [asdict(motif) | {"reason": reason} for motif, reason in findings.discarded],
+    }
+    as_json = json.dumps(summary, default=lambda array: array.tolist())
+    return to_meme(findings.kept, settings.background_gc), calls, as_json
