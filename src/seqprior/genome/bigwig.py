@@ -28,17 +28,19 @@ def _opened(path: Path) -> Iterator[Any]:
 
 def _nonzero(path: Path, contigs: Contigs, whole_numbers: bool) -> Iterator[Counts]:
     with _opened(path) as file:
-        header, sizes = file.header(), file.chroms()
-        if header["minVal"] < 0 < header["maxVal"] - 0.5:
-            raise InputError(f"{path} has values of both signs, so they are not counts of reads.")
+        # Not from pyBigWig's header, which rounds the extremes and crashes on an infinite one.
+        sizes, signs = file.chroms(), set()
         indices, names = contigs.match(sizes, path), list(sizes)
         for row in np.argsort(indices)[(indices < 0).sum() :]:
             name = names[row]
             for start in range(0, sizes[name], _CHUNK):
                 values = file.values(name, start, min(start + _CHUNK, sizes[name]), numpy=True)
                 # Gaps are NaN, and some tools store the minus strand as negative numbers.
-                found = np.flatnonzero(np.abs(values, out=values) > 0)
-                counts = values[found]
+                found = np.flatnonzero((values > 0) | (values < 0))
+                counts = np.abs(values[found])
+                signs |= set(np.unique(values[found] > 0))
+                if len(signs) > 1:
+                    raise InputError(f"{path} has values of both signs, so they are not counts.")
                 wrong = ~np.isfinite(counts) | (whole_numbers & (counts != counts.round()))
                 if wrong.any():
                     raise InputError(

@@ -50,7 +50,9 @@ class Contigs:
         return cls({name: int(length) for name, length in rows})
 
     def write(self, path: Path) -> None:
-        path.write_text("".join(f"{name}\t{size}\n" for name, size in self.sizes().items()), "utf-8")
+        path.write_text(
+            "".join(f"{name}\t{size}\n" for name, size in self.sizes().items()), "utf-8"
+        )
 
     def sizes(self) -> dict[str, int]:
         return dict(zip(self.names, self.lengths.tolist(), strict=True))

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from seqprior.errors import InputError
 from seqprior.genome.contigs import Contigs, Positions, is_accessory
-from seqprior.genome.text import text_file
+from seqprior.genome.text import read_lines
 
 _NOT_DATA = re.compile(r"""["']?(#|track\s|browser\s)|[\s,;"]*$""")
-_WHOLE_NUMBER = re.compile(r"-?\d+(\.0*)?|\d+(\.\d+)?e\+\d\d")
+_WHOLE_NUMBER = re.compile(r"-?\d+(\.0*)?|\d(\.(?P<decimals>\d+))?[eE]\+(?P<power>\d\d)")
 _PEAK = np.dtype(
     [("start", "i8"), ("end", "i8"), ("summit", "i8"), ("significance", "f8"), ("line", "i8")]
 )
@@ -51,24 +51,31 @@ class Peaks:
 
 
 def _fields(path: Path) -> Iterator[tuple[int, list[str]]]:
-    with text_file(path) as file:
-        for number, line in enumerate(file, 1):
-            if _NOT_DATA.match(line):
-                continue
-            line = line.strip()
-            # The first field is a contig's name, so the separator is what comes after it.
-            found = re.search(r"\s*([\t,;|])\s*|\s", line)
-            separator = "\t" if "\t" in line else found and found[1]
-            if separator:
-                fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            else:
-                fields = line.split()
-            yield number, [field.strip() for field in fields]
+    for number, line in enumerate(read_lines(path), 1):
+        if _NOT_DATA.match(line):
+            continue
+        line = line.strip()
+        # The first field is a contig's name, so the separator is what comes after it.
+        found = re.search(r"\s*([\t,;|])\s*|\s", line)
+        separator = "\t" if "\t" in line else found and found[1]
+        if separator:
+            fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        else:
+            fields = line.split()
+        yield number, [field.strip() for field in fields]
+
+
+def _is_rounded(number: re.Match[str]) -> bool:
+    """Whether digits were lost, as in a spreadsheet's 1.23E+08 or awk's 1.23457e+08."""
+    power = int(number["power"] or 0)
+    # R writes an exponent, as in 1e+06, only where that is exact and shorter.
+    from_r = "e" in number[0] and len(number[0]) <= power
+    return len(number["decimals"] or "") < power and not from_r
 
 
 def _integer(text: str, what: str) -> int:
-    # R writes 1000000 as 1e+06. A spreadsheet's 1.23E+08 has lost digits, and is refused.
-    if not _WHOLE_NUMBER.fullmatch(text):
+    number = _WHOLE_NUMBER.fullmatch(text)
+    if not number or not float(text).is_integer() or _is_rounded(number):
         raise ValueError(f"the {what} is {text!r}, where a whole number in plain digits is needed")
     return int(float(text))
 
@@ -135,7 +142,10 @@ def read_peaks(path: Path, contigs: Contigs) -> Peaks:
         end, summit = min(end, length), min(summit, length - 1)
         rows.append((offset + start, offset + end, offset + summit, significance, number))
     if not rows:
-        raise InputError(f"{path} holds no peaks. Each line needs a contig, a start and an end.")
+        raise InputError(
+            f"{path} holds no peaks. Each line must begin with a contig, a start and an end, in "
+            "that order."
+        )
     peaks = np.array(rows, _PEAK)
     return Peaks(peaks[np.lexsort((peaks["summit"], peaks["end"], peaks["start"]))], dict(notes))
 

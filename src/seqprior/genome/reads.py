@@ -79,7 +79,8 @@ def _explaining_errors(path: Path) -> Iterator[None]:
         raise
     except (OSError, ValueError, pysam.SamtoolsError) as error:
         raise InputError(
-            f"{path} cannot be read as BAM or SAM; it may be cut off or of another format ({error})."
+            f"{path} cannot be read as BAM or SAM ({error}). It may be cut off, or of another "
+            "format."
         ) from error
 
 
