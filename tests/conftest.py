@@ -33,3 +33,11 @@ def device(request, monkeypatch):
         # TF32 keeps ten bits, too few for a comparison within 1e-4.
         monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
     return torch.device(request.param)
+
+
+@pytest.fixture(scope="session")
+def experiment(tmp_path_factory):
+    # Imported here, so that the models' tests run on a machine without the genomics libraries.
+    from experiment import make_experiment
+
+    return make_experiment(tmp_path_factory.mktemp("experiment"))

@@ -87,9 +87,8 @@ def simulate(settings: Simulation, genome: Path, reads: Path, control: Path, pea
     # Reads of a bound fragment start upstream of the site on their own strand.
     depths = rng.poisson(settings.reads_per_site * rng.lognormal(0, 0.3, len(sites)))
     minus = rng.random(depths.sum()) < 0.5
-    bound = sites.repeat(depths) + np.where(minus, 1, -1) * rng.gamma(6, 2.5, len(minus)).astype(
-        int
-    )
+    distances = rng.gamma(6, 2.5, len(minus)).astype(int)
+    bound = sites.repeat(depths) + np.where(minus, distances, -distances)
     count = settings.background_reads_per_kb * contigs.size // 1000
     for path, ends, strands in ((reads, bound, minus), (control, bound[:0], minus[:0])):
         ends = np.concatenate([ends, rng.integers(contigs.size, size=count)])
@@ -98,7 +97,8 @@ def simulate(settings: Simulation, genome: Path, reads: Path, control: Path, pea
     indices, summits = contigs.locate(sites + rng.integers(-10, 11, len(sites)))
     half = _PEAK_WIDTH // 2
     rows = (
-        f"{contigs.names[index]}\t{summit - half}\t{summit + half}\t.\t0\t.\t{depth}\t-1\t-1\t{half}\n"
+        f"{contigs.names[index]}\t{summit - half}\t{summit + half}\t"
+        f".\t0\t.\t{depth}\t-1\t-1\t{half}\n"
         for index, summit, depth in zip(indices, summits, depths, strict=True)
     )
     write_text(peaks, "".join(rows))

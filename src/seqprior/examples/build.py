@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seqprior.errors import InputError
-from seqprior.examples.labels import label_bins
-from seqprior.examples.splits import Splits, resolve
+from seqprior.examples.labels import label_bins, lines_in_bins
+from seqprior.examples.splits import Regions, Splits, resolve
 from seqprior.examples.summits import summit_windows
 from seqprior.examples.windows import Examples
 from seqprior.genome.contigs import Contigs
@@ -42,6 +43,13 @@ def _ambiguous(task: TaskPeaks, confident: Peaks, contigs: Contigs, limit: int) 
     return ambiguous_peaks(read_peaks(task.relaxed_peaks, contigs), confident, limit)
 
 
+def _lines_used(peaks: Peaks, regions: Regions, contigs: Contigs, layout: Layout) -> NDArray:
+    """The lines of the peaks that give a positive in these regions."""
+    if layout.labels is None:
+        return summit_windows([peaks], regions, layout.length, layout.jitter).peak_lines.ravel()
+    return lines_in_bins(peaks, regions, contigs, layout.length, layout.labels)
+
+
 def build_examples(layout: Layout, contigs: Contigs) -> tuple[dict[Split, Examples], Account]:
     peaks = [read_peaks(task.peaks, contigs) for task in layout.tasks]
     regions = resolve(layout.splits, contigs, np.concatenate([task.summits for task in peaks]))
@@ -56,7 +64,9 @@ def build_examples(layout: Layout, contigs: Contigs) -> tuple[dict[Split, Exampl
             for task, confident in zip(layout.tasks, peaks, strict=True)
         ]
         examples = {
-            split: label_bins(peaks, ambiguous, regions[split], contigs, layout.length, layout.labels)
+            split: label_bins(
+                peaks, ambiguous, regions[split], contigs, layout.length, layout.labels
+            )
             for split in SPLITS
         }
 
@@ -71,13 +81,12 @@ def build_examples(layout: Layout, contigs: Contigs) -> tuple[dict[Split, Exampl
         account.append((f"{split} split", "positive windows", len(part.starts)))
         account.append((f"{split} split", "possible negative windows", part.negatives))
     for task, confident in zip(layout.tasks, peaks, strict=True):
-        starts = confident.summits - layout.length // 2
-        ends = starts + layout.length + layout.jitter + 1
-        inside = sum(part.contain(starts - layout.jitter, ends).sum() for part in regions.values())
+        used = [_lines_used(confident, part, contigs, layout) for part in regions.values()]
+        lost = len(confident) - len(np.unique(np.concatenate(used)))
         counts = {
             "read": len(confident),
             **confident.notes,
-            "outside the splits, or within a window of an edge": len(confident) - int(inside),
+            "outside the splits, or within a window of an edge": lost,
         }
         account += [(f"{task.name} peaks", what, count) for what, count in counts.items()]
     return examples, account

@@ -50,6 +50,13 @@ class _Bins:
         return ragged_ranges(low, sizes), np.repeat(peaks.rows["line"], sizes)
 
 
+def lines_in_bins(
+    peaks: Peaks, regions: Regions, contigs: Contigs, length: int, settings: Labels
+) -> Positions:
+    """The line of a peak for each bin that it makes positive, even if another peak does too."""
+    return _Bins(regions, contigs, length, settings).hit_by(peaks)[1]
+
+
 def label_bins(
     confident: Sequence[Peaks],
     ambiguous: Sequence[Peaks | None],

@@ -30,11 +30,12 @@ class Regions:
 
     def contain(self, starts: Positions, ends: Positions) -> NDArray[np.bool_]:
         """Whether each interval lies wholly in one region."""
-        return np.concatenate([[-1], self.ends])[np.searchsorted(self.starts, starts, "right")] >= ends
+        reach = np.concatenate([[-1], self.ends])
+        return reach[np.searchsorted(self.starts, starts, "right")] >= ends
 
 
 def _parse(entry: str, split: Split, contigs: Contigs) -> tuple[int, int]:
-    region = re.fullmatch(r"(.+):([\d,_]+)-([\d,_]+)", entry.replace(" ", ""))
+    region = re.fullmatch(r"(.+):(\d[\d,_]*)-(\d[\d,_]*)", entry.replace(" ", ""))
     if contigs.find(entry) is not None:
         region = None
     name = region[1] if region else entry
@@ -45,7 +46,9 @@ def _parse(entry: str, split: Split, contigs: Contigs) -> tuple[int, int]:
             "contigs or regions of this genome."
         )
     offset, length = int(contigs.offsets[index]), int(contigs.lengths[index])
-    start, end = (int(re.sub("[,_]", "", n)) for n in region.groups()[1:]) if region else (0, length)
+    start, end = 0, length
+    if region:
+        start, end = (int(re.sub("[,_]", "", number)) for number in region.groups()[1:])
     if not start < min(end, length):
         raise InputError(f"{split}_chroms: {entry} is empty; {name} is {length:,} bases long.")
     return offset + start, offset + min(end, length)

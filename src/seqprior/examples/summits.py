@@ -18,4 +18,5 @@ def summit_windows(peaks: Sequence[Peaks], regions: Regions, length: int, jitter
     labels = (tasks[kept, None] == np.arange(len(peaks))).astype(np.int8)
     lines = (labels * rows["line"][kept, None]).astype(np.int32)
     sizes = regions.ends - regions.starts - length
-    return Examples(length, starts[kept], labels, lines, regions.starts[sizes > 0], sizes[sizes > 0], 1)
+    runs = regions.starts[sizes > 0], sizes[sizes > 0]
+    return Examples(length, starts[kept], labels, lines, *runs, stride=1)
