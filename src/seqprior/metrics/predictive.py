@@ -35,7 +35,7 @@ def _joined(parts: Iterable[Sequence[Tensor]]) -> list[NDArray]:
 
 
 def jensen_shannon(logits: Tensor, counts: Tensor) -> Tensor:
-    """The divergence in nats of the smoothed profiles, NaN without reads: (..., outputs) -> (...)."""
+    """Divergence in nats of the smoothed profiles, NaN without reads: (..., outputs) -> (...)."""
     both = torch.stack([logits.softmax(-1), counts])
     mirrored = [both[..., :_SMOOTHING].flip(-1), both, both[..., -_SMOOTHING:].flip(-1)]
     both = gaussian_smooth(torch.cat(mirrored, -1), _SMOOTHING)[..., _SMOOTHING:-_SMOOTHING]

@@ -68,7 +68,8 @@ def measure(
         values = read_table(folder / "performance.tsv").set_index("metric")["value"].to_dict()
         values |= {name: np.nanmean(column) for name, column in per_sequence.items()} | pooled
         if similarity is not None:
-            values["stability"], per_sequence["stability"] = similarity[seed].mean(), similarity.mean(0)
+            values["stability"] = similarity[seed].mean()
+            per_sequence["stability"] = similarity.mean(0)
         rows += [(runs.model, runs.prior, seed, *item) for item in values.items()]
         if seed == best:
             shown = per_sequence
@@ -102,7 +103,7 @@ def _summaries(metrics: pd.DataFrame, sequences: pd.DataFrame) -> Iterator[tuple
         baseline, p_seeds, p_sequences = (model, BASELINE, metric), np.nan, np.nan
         side = "greater" if METRICS[metric].better == "higher" else "less"
         if prior != BASELINE and baseline in by_seed:
-            # A seed's stability is measured against the others, so those values are not independent.
+            # A seed's stability is measured against the others, so those are not independent.
             if metric != "stability" and len(values) > 1:
                 p_seeds = mannwhitneyu(values, by_seed[baseline], alternative=side).pvalue
             if baseline in by_sequence:
@@ -117,5 +118,14 @@ def _summaries(metrics: pd.DataFrame, sequences: pd.DataFrame) -> Iterator[tuple
 
 def summarise(metrics: pd.DataFrame, sequences: pd.DataFrame) -> pd.DataFrame:
     """Mean and standard error, with one-sided tests of whether a prior is better than none."""
-    columns = ["model", "prior", "metric", "mean", "standard_error", "seeds", "p_seeds", "p_sequences"]
+    columns = [
+        "model",
+        "prior",
+        "metric",
+        "mean",
+        "standard_error",
+        "seeds",
+        "p_seeds",
+        "p_sequences",
+    ]
     return pd.DataFrame(_summaries(metrics, sequences), columns=columns)

@@ -38,7 +38,7 @@ def summit_correlation(tracks: NDArray, starts: Positions, summits: Positions) -
 
 
 def stability(hypothetical: Sequence[NDArray]) -> NDArray:
-    """Each run's mean similarity to the other runs: runs of (sequences, 4, length) -> (runs, sequences).
+    """Each run's mean similarity to the rest: runs of (sequences, 4, length) -> (runs, sequences).
 
     Every position is scaled to an L1 norm of 1, so a value lies between -length and length.
     """

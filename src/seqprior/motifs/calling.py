@@ -25,7 +25,9 @@ def matrix_similarity(windows: NDArray, matrix: NDArray) -> NDArray:
 def _candidates(codes: Codes, actual: NDArray, motif: Motif, gc: float) -> list[NDArray]:
     """One sequence's windows that match the PWM: offset, is reverse, similarity, importance."""
     x = codes == np.arange(4)[:, None]
-    letters, scores = (sliding_window_view(m, motif.width, 1).swapaxes(0, 1) for m in (x, x * actual))
+    letters, scores = (
+        sliding_window_view(m, motif.width, 1).swapaxes(0, 1) for m in (x, x * actual)
+    )
     log_odds = motif.log_odds(gc)
     matches = np.einsum("wbi,sbi->sw", letters, [log_odds, log_odds[::-1, ::-1]]) > 0
     offsets = np.flatnonzero(matches.any(0))
@@ -52,7 +54,8 @@ def call_motifs(scores: Scores, motifs: Sequence[Motif], settings: MotifFilters)
             continue
         rank = min(int(settings.called_fraction * len(rows)), len(rows) - 1)
         start, strand = starts[rows] + offsets, np.where(is_reverse, "-", "+")
-        columns = contigs[rows], start, start + motif.width, motif.name, importance, strand, similarity
+        end = start + motif.width
+        columns = contigs[rows], start, end, motif.name, importance, strand, similarity
         table = pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
         tables.append(table[similarity >= np.sort(similarity)[::-1][rank]])
     if not tables:

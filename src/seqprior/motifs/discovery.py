@@ -33,7 +33,7 @@ def discover(scores: Scores, settings: Discovery, path: Path) -> None:
             n_leiden_runs=settings.leiden_runs,
         )
         failure = ""
-    except (ValueError, IndexError) as error:
+    except (ValueError, IndexError, ZeroDivisionError) as error:
         # It raises these when a stage is left with nothing, as on flat scores or a few regions.
         log.warning("TF-MoDISco stopped.", exc_info=True)
         failure = f"{type(error).__name__}: {error}"

@@ -40,12 +40,12 @@ def objection(pattern: Motif, settings: MotifFilters, min_seqlets: int) -> str |
     """Why a pattern is not a motif, or None if it is one."""
     motif = trim(pattern, settings)
     information = pattern.information(settings.background_gc)
-    core = np.convolve(information, np.ones(settings.core_width), "valid").max() / settings.core_width
+    cores = np.convolve(information, np.ones(settings.core_width), "valid") / settings.core_width
     commonest = np.bincount(motif.frequencies.argmax(0)).max()
     objections = {
         "negative contribution": min(pattern.contributions.sum(), motif.contributions.sum()) < 0,
         f"fewer than {min_seqlets} seqlets": pattern.seqlets < min_seqlets,
-        "too little information": core < settings.min_core_information,
+        "too little information": cores.max() < settings.min_core_information,
         f"wider than {settings.max_width} bases": motif.width > settings.max_width,
         "homopolymer": commonest >= settings.homopolymer_fraction * motif.width,
     }

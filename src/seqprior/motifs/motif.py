@@ -40,12 +40,17 @@ class Motif:
         return (self._smoothed() * self.log_odds(gc)).sum(0)
 
     def cut(self, start: int, end: int) -> "Motif":
-        frequencies, contributions = self.frequencies[:, start:end], self.contributions[:, start:end]
-        return replace(self, frequencies=frequencies, contributions=contributions)
+        return replace(
+            self,
+            frequencies=self.frequencies[:, start:end],
+            contributions=self.contributions[:, start:end],
+        )
 
 
 def to_meme(motifs: Sequence[Motif], gc: float) -> str:
-    shares = " ".join(f"{base} {share:g}" for base, share in zip("ACGT", background(gc), strict=True))
+    shares = " ".join(
+        f"{base} {share:g}" for base, share in zip("ACGT", background(gc), strict=True)
+    )
     lines = ["MEME version 4", "", "ALPHABET= ACGT", "", "strands: + -", ""]
     lines += ["Background letter frequencies", shares, ""]
     for motif in motifs:

@@ -18,14 +18,21 @@ from seqprior.settings import MotifFilters
 
 
 def motif_results(
-    patterns: Path, scores: Path, contigs: Contigs, peaks: Peaks, settings: MotifFilters, sample: int
+    patterns: Path,
+    scores: Path,
+    contigs: Contigs,
+    peaks: Peaks,
+    settings: MotifFilters,
+    sample: int,
 ) -> tuple[str, pd.DataFrame, str]:
     """The MEME file, the calls in a sample of the test regions, and a summary as JSON."""
     about, regions = Scores(scores).about, len(Scores(scores)["start"])
     findings = read_findings(patterns, settings, about["model"], regions)
     calls = call_motifs(Scores(scores, min(sample, about["test_regions"])), findings.kept, settings)
     offsets = contigs.offsets[np.array([contigs.find(name) for name in calls["contig"]], np.intp)]
-    calls["in_peak"] = peaks.overlap(*(offsets + calls[edge].to_numpy(int) for edge in ("start", "end")))
+    calls["in_peak"] = peaks.overlap(
+        *(offsets + calls[edge].to_numpy(int) for edge in ("start", "end"))
+    )
 
     def counts(name: str) -> dict[str, Any]:
         own = calls["in_peak"][calls["motif"] == name]

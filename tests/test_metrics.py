@@ -1,0 +1,260 @@
+"""Metrics, against scikit-learn, scipy and loops over their definitions."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from experiment import ARCHITECTURES, SAMPLING, stacked
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import ndimage, spatial, special, stats
+from sklearn import metrics as sklearn
+
+from seqprior.attribution.store import write_scores
+from seqprior.examples.batches import Loader
+from seqprior.files import write_table, write_text
+from seqprior.genome.contigs import Contigs
+from seqprior.genome.peaks import read_peaks
+from seqprior.metrics.predictive import jensen_shannon, performance, shown_profiles
+from seqprior.metrics.ranking import auprc, auroc
+from seqprior.metrics.tables import Runs, measure, read_table, summarise
+from seqprior.metrics.tracks import entropy, high_frequency_sum, stability, summit_correlation
+from seqprior.settings import Architecture
+from seqprior.training.fit import new_model
+
+
+def area_by_sklearn(truth, scores, weight=1, anchored=True):
+    weights = np.where(truth, 1, weight)
+    precision, recall, _ = sklearn.precision_recall_curve(truth, scores, sample_weight=weights)
+    kept = slice(None if anchored else -1)
+    return -np.trapezoid(precision[kept], recall[kept])
+
+
+def divergence_by_scipy(logits, counts):
+    smooth = [
+        ndimage.gaussian_filter1d(profile.astype(float), 3, truncate=1)
+        for profile in (special.softmax(logits, -1), counts)
+    ]
+    with np.errstate(invalid="ignore"):
+        return spatial.distance.jensenshannon(*smooth, axis=-1) ** 2
+
+
+def similarity_by_loops(u, v):
+    total = 0
+    for a, b in zip(u.T, v.T, strict=True):
+        if a.any() and b.any():
+            a, b = a / abs(a).sum(), b / abs(b).sum()
+            shared = sum(np.sign(p * q) * min(abs(p), abs(q)) for p, q in zip(a, b, strict=True))
+            total += shared / np.maximum(abs(a), abs(b)).sum()
+    return total
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(-4, 4)), max_size=40), st.floats(0.1, 500))
+def test_areas_equal_sklearns_with_ties(rows, weight):
+    truth, scores = map(np.array, zip(*rows, (True, 0), (False, 1), strict=True))
+    assert auroc(truth, scores) == pytest.approx(sklearn.roc_auc_score(truth, scores))
+    for anchored in (True, False):
+        expected = area_by_sklearn(truth, scores, weight, anchored)
+        assert auprc(truth, scores, weight, anchored) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("area", [auroc, auprc])
+@pytest.mark.parametrize("truth", [[], [True, True], [False]])
+def test_an_area_needs_both_classes(area, truth):
+    assert np.isnan(area(np.array(truth, bool), np.arange(len(truth))))
+
+
+@pytest.mark.parametrize("length", [40, 41])
+def test_high_frequency_sum_and_entropy(length):
+    tracks = np.random.default_rng(0).normal(size=(3, length))
+    frequencies = np.arange(1, 20 if length == 40 else 21)
+    waves = np.exp(-2j * np.pi * np.outer(np.arange(length), frequencies) / length)
+    magnitudes = abs(abs(tracks) @ waves)
+    expected = magnitudes[:, frequencies > 6].sum(1) / magnitudes.sum(1)
+    assert high_frequency_sum(tracks, 6) == pytest.approx(expected)
+    assert entropy(tracks) == pytest.approx(stats.entropy(abs(tracks) + 0.001, base=2, axis=1))
+
+
+def test_a_constant_track_has_no_high_frequency_sum():
+    assert np.isnan(high_frequency_sum(np.array([[0.0] * 10, [0.3, -0.3] * 5]), 2)).all()
+
+
+def test_summit_correlation_equals_spearmans():
+    tracks = np.random.default_rng(0).normal(size=(4, 30)).round(1)
+    tracks[3] = 0
+    summits = np.array([129, 99, 130, 105, 200, 330, 410])
+    expected = [
+        stats.spearmanr(abs(track), [min(abs(i - s) for s in inside) for i in range(30)]).statistic
+        for track, inside in zip(tracks, ([5, 29], [0]), strict=False)
+    ]
+    correlations = summit_correlation(tracks, np.array([100, 200, 300, 400]), summits)
+    assert correlations == pytest.approx([*expected, 0, 0])
+
+
+def test_stability_is_the_mean_over_pairs_of_runs():
+    runs = np.random.default_rng(0).normal(size=(4, 3, 4, 12))
+    runs[:, 0, :, 5] = 0
+    pairs = {
+        pair: [similarity_by_loops(*runs[list(pair), row]) for row in range(3)]
+        for pair in combinations(range(4), 2)
+    }
+    expected = [np.mean([v for pair, v in pairs.items() if run in pair], 0) for run in range(4)]
+    np.testing.assert_allclose(stability(list(runs)), expected)
+    np.testing.assert_allclose(stability([runs[0], -2 * runs[0]])[0], [-11, -12, -12])
+
+
+def test_jensen_shannon_equals_scipys(device):
+    rng = np.random.default_rng(0)
+    logits, counts = rng.normal(size=(3, 2, 50)), rng.poisson(0.2, (3, 2, 50)).astype(float)
+    counts[0, 0] = 0
+    ours = jensen_shannon(*(torch.tensor(a, device=device) for a in (logits, counts))).cpu()
+    np.testing.assert_allclose(ours, divergence_by_scipy(logits, counts), equal_nan=True)
+
+
+def with_two_tasks(kind):
+    return new_model(Architecture(kind, ARCHITECTURES[kind].arguments | {"tasks": 2}), 0).eval()
+
+
+@torch.no_grad()
+def test_binary_performance_leaves_out_ambiguous_labels(experiment):
+    model, test = with_two_tasks("binary"), experiment.loader("binary", "test")
+    positives = len(test.examples.starts)
+    two_tasks = np.stack([np.ones(positives), np.arange(positives) % 3 - 1], 1).astype(np.int8)
+    test.examples = replace(test.examples, labels=two_tasks)
+    x, labels = (stacked(test.fixed_epoch(balanced=True), name) for name in ("x", "targets"))
+    assert len(x) == 4 * positives
+    model.output.bias -= model(torch.tensor(x)).mean(0)
+    logits, expected = model(torch.tensor(x)).numpy(), {}
+    for task, name in enumerate("AB"):
+        truth, scores = (a[labels[:, task] != -1, task] for a in (labels, logits))
+        expected |= {
+            f"accuracy:{name}": sklearn.accuracy_score(truth, scores > 0),
+            f"auroc:{name}": sklearn.roc_auc_score(truth, scores),
+            f"auprc:{name}": area_by_sklearn(truth, scores),
+            f"estimated_auprc:{name}": area_by_sklearn(
+                truth, scores, test.examples.negatives / positives
+            ),
+        }
+    for name in ("accuracy", "auroc", "auprc", "estimated_auprc"):
+        expected[name] = (expected[f"{name}:A"] + expected[f"{name}:B"]) / 2
+    assert performance(model.train(), test, "AB") == pytest.approx(expected, abs=1e-3)
+
+
+@torch.no_grad()
+def test_profile_performance(experiment):
+    sources = experiment.sources["profile"]
+    sources = replace(sources, signal=sources.signal + sources.control, control=sources.control * 2)
+    model = with_two_tasks("profile")
+    test = Loader(sources, "test", SAMPLING["profile"], torch.device("cpu"))
+
+    def predict(batches):
+        x, counts, control = (stacked(batches, name) for name in ("x", "targets", "control"))
+        logits, log_counts = (a.double().numpy() for a in model(*map(torch.tensor, (x, control))))
+        nll = -stats.multinomial.logpmf(counts, counts.sum(3), special.softmax(logits, 3))
+        return counts, logits, log_counts, np.where(counts.any(3), nll, 0)
+
+    counts, _, log_counts, nll = predict(list(test.fixed_epoch()))
+    at_summits, logits, _, summit_nll = predict(list(test.forward_strand(test.examples.starts)))
+    ours = performance(model, test, "AB")
+    for task, name in enumerate("AB"):
+        totals = np.log1p(counts[:, task].sum(2)).ravel()
+        expected = {
+            "nll": nll[:, task].mean(),
+            "summit_nll": summit_nll[:, task].mean(),
+            "jensen_shannon": np.nanmean(divergence_by_scipy(logits, at_summits)[:, task]),
+            "count_correlation": stats.pearsonr(totals, log_counts[:, task].ravel()).statistic,
+        }
+        assert {key: ours[f"{key}:{name}"] for key in expected} == pytest.approx(expected, 1e-3)
+    assert ours["nll"] == pytest.approx(nll.mean(), 1e-4)
+
+
+def test_shown_profiles_are_deep_peaks_at_their_coordinates(experiment):
+    test = experiment.loader("profile", "test")
+    shown = shown_profiles(new_model(ARCHITECTURES["profile"], 0), test)
+    (signal,) = (test.signals[path] for path in test.sources.signal)
+    assert np.array_equal(shown["observed"], signal.windows(shown["starts"], 80))
+    np.testing.assert_allclose(shown["predicted"].sum(2), 1, rtol=1e-5)
+    depths = signal.windows(test.examples.starts + 30, 80).sum((1, 2))
+    expected = np.quantile(depths, [0.95, 0.725, 0.5], method="higher")
+    assert shown["observed"].sum((1, 2)) == pytest.approx(expected, abs=2)
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+def test_runs_are_measured_from_their_folders(tmp_path, seeds):
+    contigs, starts = Contigs({"a": 100, "b": 100}), np.array([10, 130, 60])
+    write_text(tmp_path / "peaks.bed", "a\t5\t18\nb\t40\t46\n")
+    in_peak = np.zeros((3, 20), bool)
+    in_peak[0, :8] = in_peak[1, 10:16] = True
+    rng = np.random.default_rng(0)
+    hypothetical, gradients = rng.normal(size=(3, 3, 4, 20)), rng.normal(size=(3, 3, 20))
+    folders, best = tuple(tmp_path / f"seed{seed}" for seed in range(seeds)), seeds // 2
+    for seed, folder in enumerate(folders):
+        write_table(folder / "history.tsv", ["validation_correctness"], [[int(seed != best)]])
+        write_table(folder / "performance.tsv", ["metric", "value"], [["auroc", seed / 10]])
+        arrays = {
+            "hypothetical": hypothetical[seed],
+            "actual": hypothetical[seed, :, 0],
+            "gradient_times_input": gradients[seed],
+            "additivity_error": np.array([0, -0.5, 0.1]),
+        }
+        write_scores(folder / "scores.h5", contigs, starts, 20, [arrays])
+
+    peaks = [read_peaks(tmp_path / "peaks.bed", contigs)]
+    by_seed, by_sequence = measure(Runs("binary", "none", folders), contigs, peaks, 4, 2)
+    for seed in range(seeds):
+        actual = hypothetical[seed, :, 0]
+        expected = {
+            "auroc": seed / 10,
+            "high_frequency_sum": high_frequency_sum(actual, 4).mean(),
+            "entropy": entropy(actual).mean(),
+            "gradient_high_frequency_sum": high_frequency_sum(gradients[seed], 4).mean(),
+            "gradient_entropy": entropy(gradients[seed]).mean(),
+            "summit_correlation": summit_correlation(actual, starts, np.array([11, 143])).mean(),
+            "peak_auprc": area_by_sklearn(in_peak.ravel(), abs(actual).ravel(), anchored=False),
+            "max_additivity_error": 0.5,
+        }
+        if seeds > 1:
+            expected["stability"] = stability(hypothetical[:, :2])[seed].mean()
+        values = by_seed[by_seed["seed"] == seed].set_index("metric")["value"]
+        assert values.to_dict() == pytest.approx(expected)
+    entropies = by_sequence[by_sequence["metric"] == "entropy"]["value"]
+    assert entropies.tolist() == pytest.approx(entropy(hypothetical[best, :, 0]))
+
+
+def tidy(unit, values):
+    rows = [
+        ("binary", prior, number, metric, value)
+        for (prior, metric), column in values.items()
+        for number, value in enumerate(column)
+    ]
+    return pd.DataFrame(rows, columns=["model", "prior", unit, "metric", "value"])
+
+
+def test_the_summary_tests_each_prior_in_the_better_direction():
+    names = "entropy", "auroc", "stability", "max_additivity_error"
+    by_seed = {("none", n): [4, 5, 9] for n in names} | {("fourier", n): [1, 2, 3] for n in names}
+    by_sequence = {("none", n): [7, 7, 7, 7, 7, np.nan] for n in names[::2]}
+    by_sequence |= {("fourier", n): [6, 5, 4, 3, 7, 5] for n in names[::2]}
+    summary = summarise(tidy("seed", by_seed), tidy("sequence", by_sequence))
+    rows = {(row.prior, row.metric): list(row[4:]) for row in summary.itertuples()}
+    nan, error = np.nan, 1 / 3**0.5
+    # One of 20 orderings of six runs, and one of 16 signings of four differences.
+    expected = {
+        ("none", "entropy"): [6, stats.sem([4, 5, 9]), 3, nan, nan],
+        ("fourier", "entropy"): [2, error, 3, 1 / 20, 1 / 16],
+        ("fourier", "auroc"): [2, error, 3, 1, nan],
+        ("fourier", "stability"): [2, stats.sem([6, 5, 4, 3, 7, 5]), 3, nan, 1],
+    }
+    for key, values in expected.items():
+        assert rows[key] == pytest.approx(values, nan_ok=True)
+    assert len(rows) == 6
+
+
+def test_names_in_a_table_stay_names(tmp_path):
+    write_table(tmp_path / "table.tsv", ["contig", "value"], [["NA", np.nan], ["01", 2]])
+    table = read_table(tmp_path / "table.tsv")
+    assert table["contig"].tolist() == ["NA", "01"]
+    assert table["value"].tolist() == pytest.approx([np.nan, 2], nan_ok=True)
