@@ -3,9 +3,14 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
-include: "rules/common.smk"
+include: "rules/common/config.smk"
+include: "rules/common/arguments.smk"
+include: "rules/common/resources.smk"
+include: "rules/common/targets.smk"
 include: "rules/simulation.smk"
+include: "rules/downloads.smk"
 include: "rules/genome.smk"
+include: "rules/preparation.smk"
 include: "rules/tracks.smk"
 include: "rules/training.smk"
 include: "rules/attribution.smk"
@@ -13,14 +18,39 @@ include: "rules/motifs.smk"
 include: "rules/report.smk"
 
 
+onstart:
+    check_machine()
+
+
 rule all:
-    """Everything for the datasets in your config."""
+    """Everything for the datasets in your config, or for the papers if it has none."""
     default_target: True
     input:
-        own_reports,
+        default_results,
 
 
 rule demo:
     """A small simulated study, offline, through the same rules."""
     input:
-        "results/demo/report.html",
+        lambda wildcards: study_results("demo"),
+
+
+rule fourier:
+    """The four datasets of the Fourier prior's paper."""
+    input:
+        lambda wildcards: study_results("fourier"),
+
+
+rule manifests:
+    """Only find out which files the accessions stand for."""
+    input:
+        default_manifests,
+
+
+rule plan:
+    """What `snakemake` would cost with this config."""
+    log:
+        "logs/plan.log",
+    localrule: True
+    run:
+        show_plan(log[0])

@@ -15,9 +15,20 @@ conditions:
   smoothness: {prior: smoothness, weight: auto}
   sparsity: {prior: sparsity, weight: auto}
 
+alignment:
+  read_length: null
+  drop_duplicates: false
+
 read_filter:
   exclude_flags: 780
   min_mapq: 30
+
+peak_calling:
+  assay: chip
+  fragment: 150
+  relaxed_p: 0.01
+  confident_q: 0.01
+  max_peaks: 300000
 
 labels:
   bin_width: 200
@@ -60,6 +71,7 @@ attribution:
   references: 10
   sample: 1000
   stability_sample: 100
+  shard_size: 25000
 
 discovery:
   min_regions: 1000
@@ -83,3 +95,13 @@ motif_filters:
   max_width: 20
   homopolymer_fraction: 0.9
   called_fraction: 0.1
+
+# Where and how to run. These, and the table in addresses.yaml, are for the top level only.
+
+device: auto
+
+downloads:
+  parallel: 4
+  requests_per_second: 5
+  attempts: 8
+  first_wait: 2

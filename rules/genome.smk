@@ -9,8 +9,12 @@ rule pack_genome:
         "logs/pack_genome/{genome}.log",
     conda:
         "../envs/genomics.yaml"
+    resources:
+        **on_cpu(gigabytes=4, hours=1),
+    params:
+        **script("pack_genome"),
     shell:
-        "{RUN}/pack_genome.py --fasta {input.fasta:q} --sequence {output.sequence:q}"
+        "{params.script} --fasta {input.fasta:q} --sequence {output.sequence:q}"
         " --contigs {output.contigs:q} --log {log:q}"
 
 
@@ -18,37 +22,43 @@ rule make_examples:
     """Turn peaks into each split's positives and negatives."""
     input:
         contigs=contigs,
-        peaks=layout_files,
+        peaks=given(paths.layout_files),
     output:
         examples="results/{dataset}/examples/{model}.npz",
         account="results/{dataset}/examples/{model}.tsv",
-    params:
-        layout=setting(lambda dataset, wildcards: derived.layout(dataset, wildcards.model)),
     log:
         "logs/make_examples/{dataset}/{model}.log",
     conda:
         "../envs/genomics.yaml"
+    resources:
+        **on_cpu(gigabytes=4, hours=1),
+    params:
+        **script("make_examples"),
+        layout=setting(derived.layout),
     shell:
-        "{RUN}/make_examples.py --contigs {input.contigs:q} --layout {params.layout:q}"
+        "{params.script} --contigs {input.contigs:q} --layout {params.layout:q}"
         " --examples {output.examples:q} --account {output.account:q} --log {log:q}"
 
 
 rule check_inputs:
     """Hold back the heavy jobs until every dataset's files agree with its genome."""
     input:
-        examples=lambda wildcards: [
-            f"results/{name}/examples/{model}.npz"
-            for name, dataset in STUDIES[wildcards.study].items()
-            for model in dataset.models
+        lambda wildcards: [
+            file
+            for dataset in STUDIES.in_group(wildcards.group)
+            for file in paths.checked_files(dataset)
         ],
-        files=lambda wildcards: [file for one in headers(wildcards) for file in one["reads"] + one["bigwigs"]],
     output:
-        touch("resources/checks/{study}.ok"),
-    params:
-        datasets=lambda wildcards: as_json(headers(wildcards)),
+        touch("resources/checks/{group}.ok"),
     log:
-        "logs/check_inputs/{study}.log",
+        "logs/check_inputs/{group}.log",
+    localrule: True
     conda:
         "../envs/genomics.yaml"
+    params:
+        **script("check_inputs"),
+        datasets=lambda wildcards: as_json(
+            [paths.given_files(dataset) for dataset in STUDIES.in_group(wildcards.group)]
+        ),
     shell:
-        "{RUN}/check_inputs.py --datasets {params.datasets:q} --log {log:q}"
+        "{params.script} --datasets {params.datasets:q} --log {log:q}"

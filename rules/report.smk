@@ -3,20 +3,23 @@ rule collect_metrics:
     input:
         runs=of_every_run("history.tsv", "performance.tsv", "scores.h5"),
         contigs=contigs,
-        peaks=peak_files,
+        peaks=given(paths.peaks),
     output:
         metrics="results/{dataset}/metrics.tsv",
         summary="results/{dataset}/summary.tsv",
-    params:
-        runs=setting(runs),
-        cutoffs=setting(lambda dataset, _: {m: derived.cutoff(dataset, m) for m in dataset.models}),
-        stability_sample=setting(lambda dataset, _: dataset.attribution.stability_sample),
     log:
         "logs/collect_metrics/{dataset}.log",
     conda:
         "../envs/analysis.yaml"
+    resources:
+        **on_cpu(gigabytes=8, hours=2),
+    params:
+        **script("collect_metrics"),
+        runs=setting(paths.runs),
+        cutoffs=setting(lambda dataset: {m: derived.cutoff(dataset, m) for m in dataset.models}),
+        stability_sample=setting(lambda dataset: dataset.attribution.stability_sample),
     shell:
-        "{RUN}/collect_metrics.py --runs {params.runs:q} --contigs {input.contigs:q}"
+        "{params.script} --runs {params.runs:q} --contigs {input.contigs:q}"
         " --peaks {input.peaks:q} --cutoffs {params.cutoffs:q}"
         " --stability_sample {params.stability_sample} --metrics {output.metrics:q}"
         " --summary {output.summary:q} --log {log:q}"
@@ -27,16 +30,19 @@ rule write_report:
     input:
         tables=rules.collect_metrics.output,
         runs=of_every_run("history.tsv", "profiles.npz", "scores.h5"),
-        parts=report_parts,
+        parts=given(paths.report_parts),
         contigs=contigs,
     output:
         page="results/{dataset}/report.html",
-    params:
-        study=setting(study),
     log:
         "logs/write_report/{dataset}.log",
     conda:
         "../envs/analysis.yaml"
+    resources:
+        **on_cpu(gigabytes=8, hours=1),
+    params:
+        **script("write_report"),
+        study=setting(derived.study),
     shell:
-        "{RUN}/write_report.py --study {params.study:q} --contigs {input.contigs:q}"
+        "{params.script} --study {params.study:q} --contigs {input.contigs:q}"
         " --page {output.page:q} --log {log:q}"

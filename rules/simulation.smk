@@ -5,13 +5,15 @@ rule simulate_experiment:
         reads="resources/simulated/reads.bam",
         control="resources/simulated/control.bam",
         peaks="resources/simulated/peaks.narrowPeak",
-    params:
-        settings=lambda wildcards: as_json(read_layer(ROOT / "config/studies/demo-simulation.yaml")),
     log:
         "logs/simulate_experiment.log",
+    localrule: True
     conda:
         "../envs/genomics.yaml"
+    params:
+        **script("simulate_experiment"),
+        settings=lambda wildcards: as_json(read_layer(ROOT / "config/studies/demo-simulation.yaml")),
     shell:
-        "{RUN}/simulate_experiment.py --genome {output.genome:q} --reads {output.reads:q}"
+        "{params.script} --genome {output.genome:q} --reads {output.reads:q}"
         " --control {output.control:q} --peaks {output.peaks:q} --settings {params.settings:q}"
         " --log {log:q}"

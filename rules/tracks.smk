@@ -4,24 +4,27 @@
 rule count_read_ends:
     """Pool and filter reads, and count their 5' ends on each strand."""
     input:
-        reads=lambda wildcards: source(wildcards).reads,
+        reads=given(paths.reads),
         contigs=contigs,
         checked=checked,
     output:
         tracks=[f"results/{{dataset}}/tracks/{{role}}{{task}}.{s}.bw" for s in ("plus", "minus")],
         account="results/{dataset}/tracks/{role}{task}.reads.tsv",
-    wildcard_constraints:
-        dataset=one_of(name for name, dataset in DATASETS.items() if dataset.stranded),
-    params:
-        settings=section("read_filter"),
-        subject=lambda wildcards: f"{wildcards.task} {'control ' * bool(wildcards.role)}reads",
-    threads: 2
     log:
         "logs/count_read_ends/{dataset}/{role}{task}.log",
+    wildcard_constraints:
+        dataset=datasets_where(lambda dataset: dataset.stranded),
     conda:
         "../envs/genomics.yaml"
+    threads: 2
+    resources:
+        **on_cpu(gigabytes=4, hours=2),
+    params:
+        **script("count_read_ends"),
+        settings=section("read_filter"),
+        subject=lambda wildcards: f"{wildcards.task} {'control ' * bool(wildcards.role)}reads",
     shell:
-        "{RUN}/count_read_ends.py --reads {input.reads:q} --contigs {input.contigs:q}"
+        "{params.script} --reads {input.reads:q} --contigs {input.contigs:q}"
         " --tracks {output.tracks:q} --account {output.account:q} --subject {params.subject:q}"
         " --settings {params.settings:q} --threads {threads} --log {log:q}"
 
@@ -31,23 +34,26 @@ use rule count_read_ends as count_unstranded_read_ends with:
         tracks="results/{dataset}/tracks/{role}{task}.bw",
         account="results/{dataset}/tracks/{role}{task}.reads.tsv",
     wildcard_constraints:
-        dataset=one_of(name for name, dataset in DATASETS.items() if not dataset.stranded),
+        dataset=datasets_where(lambda dataset: not dataset.stranded),
 
 
 rule pack_signal:
     """Pack bigWigs, ours or the user's, into the form that training reads."""
     input:
-        tracks=bigwigs,
+        tracks=given(paths.bigwigs),
         contigs=contigs,
         checked=checked,
     output:
         signal="results/{dataset}/signal/{role}{task}.counts",
-    params:
-        whole_numbers=lambda wildcards: as_json(not wildcards.role),
     log:
         "logs/pack_signal/{dataset}/{role}{task}.log",
     conda:
         "../envs/genomics.yaml"
+    resources:
+        **on_cpu(gigabytes=4, hours=1),
+    params:
+        **script("pack_signal"),
+        whole_numbers=lambda wildcards: as_json(not wildcards.role),
     shell:
-        "{RUN}/pack_signal.py --tracks {input.tracks:q} --contigs {input.contigs:q}"
+        "{params.script} --tracks {input.tracks:q} --contigs {input.contigs:q}"
         " --signal {output.signal:q} --whole_numbers {params.whole_numbers} --log {log:q}"

@@ -1,82 +1,85 @@
 rule choose_weight:
     """Derive a prior's weight, by the paper's rule, from seed 0 of another condition."""
     input:
-        reference=reference_model,
-        sources=source_files,
+        reference=given(paths.reference_model),
+        sources=given(paths.source_files),
     output:
         weight="results/{dataset}/models/{model}/{prior}/weight.txt",
-    params:
-        sources=setting(sources),
-        sampling=setting(sampling),
-        penalty=setting(penalty),
     log:
         "logs/choose_weight/{dataset}/{model}.{prior}.log",
     conda:
         "../envs/models.yaml"
+    resources:
+        **on_cpu(gigabytes=8, hours=2),
+    params:
+        **script("choose_weight"),
+        sources=setting(paths.sources),
+        sampling=setting(derived.sampling),
+        penalty=setting(derived.penalty),
     shell:
-        "{RUN}/choose_weight.py --reference {input.reference:q} --sources {params.sources:q}"
+        "{params.script} --reference {input.reference:q} --sources {params.sources:q}"
         " --sampling {params.sampling:q} --penalty {params.penalty:q} --weight {output.weight:q}"
         " --log {log:q}"
 
 
-rule train:
-    """Train one seed, and keep its best epoch."""
-    input:
-        sources=source_files,
-        weight=lambda wildcards: derived_weight(wildcards.dataset, wildcards.model, wildcards.prior),
-        checked=checked,
-    output:
-        model=RUN_FOLDER + "/model.pt",
-        history=RUN_FOLDER + "/history.tsv",
-    params:
-        sources=setting(sources),
-        recipe=setting(lambda dataset, wildcards: derived.recipe(dataset, wildcards.model)),
-        penalty=setting(penalty),
-    threads: model_threads
-    log:
-        "logs/train/{dataset}/{model}.{prior}.seed{seed}.log",
-    conda:
-        "../envs/models.yaml"
-    shell:
-        "{RUN}/train.py --sources {params.sources:q} --recipe {params.recipe:q}"
-        " --penalty {params.penalty:q} --weight {input.weight:q} --models {output.model:q}"
-        " --log {log:q}"
+# `train` takes one seed. With `seeds_per_gpu` above 1, `train_seeds_0_to_3` and the like take several.
+for name, seeds, logged_as, datasets in training_rules():
 
-
-# With `seeds_per_gpu` above 1, one job trains several seeds.
-for pack, names in seed_packs().items():
-
-    use rule train as train_seeds with:
+    rule:
+        """Train, and keep the best epoch. A job that was stopped resumes after its last epoch."""
         name:
-            f"train_seeds_{pack[0]}_to_{pack[-1]}"
+            name
+        input:
+            sources=given(paths.source_files),
+            weight=given(paths.derived_weight),
+            checked=checked,
         output:
-            model=expand(RUN_FOLDER + "/model.pt", seed=pack, allow_missing=True),
-            history=expand(RUN_FOLDER + "/history.tsv", seed=pack, allow_missing=True),
-        wildcard_constraints:
-            dataset=one_of(names),
-        threads: len(pack)
+            model=[f"{RUN_FOLDER}/model.pt".replace("{seed}", seed) for seed in seeds],
+            history=[f"{RUN_FOLDER}/history.tsv".replace("{seed}", seed) for seed in seeds],
         log:
-            f"logs/train/{{dataset}}/{{model}}.{{prior}}.seeds{pack[0]}-{pack[-1]}.log",
+            f"logs/train/{{dataset}}/{{model}}.{{prior}}.{logged_as}.log",
+        wildcard_constraints:
+            dataset=one_of(datasets),
+        conda:
+            "../envs/models.yaml"
+        threads: model_threads if name == "train" else len(seeds)
+        resources:
+            **on_gpu(gigabytes=4 + 4 * len(seeds), hours=8),
+        params:
+            **script("train"),
+            device=device,
+            sources=setting(paths.sources),
+            recipe=setting(derived.recipe),
+            penalty=setting(derived.penalty),
+        shell:
+            "{params.script} --sources {params.sources:q} --recipe {params.recipe:q}"
+            " --penalty {params.penalty:q} --weight {input.weight:q} --models {output.model:q}"
+            " --device {params.device} --log {log:q}"
 
-    workflow.ruleorder(f"train_seeds_{pack[0]}_to_{pack[-1]}", "train")
+    if name != "train":
+        workflow.ruleorder(name, "train")
 
 
 rule evaluate:
     """Score a model's predictions on the test split."""
     input:
-        model=RUN_FOLDER + "/model.pt",
-        sources=source_files,
+        model=f"{RUN_FOLDER}/model.pt",
+        sources=given(paths.source_files),
     output:
-        table=RUN_FOLDER + "/performance.tsv",
-        profiles=RUN_FOLDER + "/profiles.npz",
-    params:
-        sources=setting(sources),
-        sampling=setting(sampling),
+        table=f"{RUN_FOLDER}/performance.tsv",
+        profiles=f"{RUN_FOLDER}/profiles.npz",
     log:
         "logs/evaluate/{dataset}/{model}.{prior}.seed{seed}.log",
     conda:
         "../envs/models.yaml"
+    resources:
+        **on_gpu(gigabytes=8, hours=1),
+    params:
+        **script("evaluate"),
+        device=device,
+        sources=setting(paths.sources),
+        sampling=setting(derived.sampling),
     shell:
-        "{RUN}/evaluate.py --checkpoint {input.model:q} --sources {params.sources:q}"
+        "{params.script} --checkpoint {input.model:q} --sources {params.sources:q}"
         " --sampling {params.sampling:q} --table {output.table:q} --profiles {output.profiles:q}"
-        " --log {log:q}"
+        " --device {params.device} --log {log:q}"

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from seqprior.attribution.windows import explain_windows
+from seqprior.attribution.windows import Shard, explain_windows
+from seqprior.device import Device, use_device
 from seqprior.examples.batches import Loader, Sources
 from seqprior.examples.samples import standard_sample
 from seqprior.genome.contigs import Contigs
@@ -18,11 +19,14 @@ def main(
     sampling: Sampling,
     contigs: Path,
     settings: Attribution,
+    shard: Shard,
     scores: Path,
+    device: Device,
 ) -> None:
+    use_device(device)
     prepare_process()
     test = Loader(sources, "test", sampling, best_device())
-    starts = standard_sample(test.examples, settings.sample, sampling.jitter)
+    starts = shard.of(standard_sample(test.examples, settings.sample, sampling.jitter))
     explain_windows(checkpoint, test, starts, Contigs.read(contigs), settings, scores)
 
 

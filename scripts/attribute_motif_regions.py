@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from seqprior.attribution.windows import explain_windows
+from seqprior.attribution.windows import Shard, explain_windows
+from seqprior.device import Device, use_device
 from seqprior.examples.batches import Loader, Sources
 from seqprior.examples.samples import motif_regions
 from seqprior.genome.contigs import Contigs
@@ -22,14 +23,24 @@ def main(
     task: int,
     settings: Attribution,
     regions: Discovery,
+    shard: Shard,
     scores: Path,
+    device: Device,
 ) -> None:
+    use_device(device)
     prepare_process()
     loader = Loader(sources, "test", sampling, best_device())
     starts, tested = motif_regions(sources.examples, task, regions.min_regions, regions.max_regions)
     best = checkpoints[best_run(histories)]
     explain_windows(
-        best, loader, starts, Contigs.read(contigs), settings, scores, task, test_regions=tested
+        best,
+        loader,
+        shard.of(starts),
+        Contigs.read(contigs),
+        settings,
+        scores,
+        task,
+        test_regions=tested,
     )
 
 

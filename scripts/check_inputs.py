@@ -1,12 +1,12 @@
-"""Check that reads and bigWigs are whole and of their dataset's genome."""
+"""Check that each dataset's files and splits agree with its genome."""
 
-from seqprior.genome.checks import Files, check_headers
 from seqprior.job import run
+from seqprior.prepare.checks import Given, check_dataset
 
 
-def main(datasets: tuple[Files, ...]) -> None:
-    for files in datasets:
-        check_headers(files)
+def main(datasets: tuple[Given, ...]) -> None:
+    for given in datasets:
+        check_dataset(given)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from seqprior.files import write_table
+from seqprior.files import files_in, write_table, write_text
 from seqprior.genome.contigs import Contigs
 from seqprior.genome.tracks import write_tracks
 from seqprior.job import run
@@ -18,7 +18,13 @@ def main(
     settings: ReadFilter,
     threads: int,
 ) -> None:
-    fates = write_tracks(reads, Contigs.read(contigs), tracks, settings, threads)
+    if files := files_in(reads):
+        fates = write_tracks(files, Contigs.read(contigs), tracks, settings, threads)
+    else:
+        # The control of an ENCODE experiment that has none.
+        fates = {"kept": 0}
+        for track in tracks:
+            write_text(track, "")
     write_table(account, ["subject", "what", "count"], ((subject, *fate) for fate in fates.items()))
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from seqprior.device import Device, use_device
 from seqprior.examples.batches import Loader, Sources
 from seqprior.files import whole, write_table
 from seqprior.job import run
@@ -15,8 +16,14 @@ from seqprior.training.run import prepare_process
 
 
 def main(
-    checkpoint: Path, sources: Sources, sampling: Sampling, table: Path, profiles: Path
+    checkpoint: Path,
+    sources: Sources,
+    sampling: Sampling,
+    table: Path,
+    profiles: Path,
+    device: Device,
 ) -> None:
+    use_device(device)
     prepare_process()
     test = Loader(sources, "test", sampling, best_device())
     model, tasks = (

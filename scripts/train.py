@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from seqprior.device import Device, use_device
 from seqprior.examples.batches import Sources
 from seqprior.job import run, start_logging
 from seqprior.settings import Penalty
@@ -17,8 +18,10 @@ def main(
     penalty: Penalty,
     weight: list[Path],
     models: list[Path],
+    device: Device,
     log: Path,
 ) -> None:
+    use_device(device)
     if weight:
         penalty = replace(penalty, weight=float(weight[0].read_text()))
     folders = [model.parent for model in models]

@@ -1,4 +1,4 @@
-"""Outputs that appear only when they are whole."""
+"""Outputs that appear only when they are whole, and inputs that come as folders."""
 
 import csv
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,11 @@ def whole(path: str | Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """The paths, with each folder replaced by its files. An accession's reads are such a folder."""
+    return [file for p in paths for file in (sorted(p.glob("[!.]*")) if p.is_dir() else [p])]
 
 
 def write_table(path: Path, columns: Iterable[str], rows: Iterable[Iterable[object]]) -> None:

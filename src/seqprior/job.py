@@ -6,7 +6,7 @@ import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import TypeAdapter
 
@@ -15,18 +15,21 @@ from seqprior.errors import InputError
 
 def _value(annotation: Any, text: str) -> Any:
     """Paths and names are given as they are, and everything else as JSON."""
-    return (
-        annotation(text)
-        if annotation in (Path, str)
-        else TypeAdapter(annotation).validate_json(text)
-    )
+    adapter = TypeAdapter(annotation)
+    is_plain = annotation in (Path, str) or get_origin(annotation) is Literal
+    return adapter.validate_python(text) if is_plain else adapter.validate_json(text)
 
 
 def start_logging(path: Path) -> None:
-    """Everything goes to the job's log. Errors also go to the terminal, where they get read."""
+    """All goes to the job's log. Errors, and warnings about downloads, also go to the terminal."""
     terminal = logging.StreamHandler()
-    terminal.setLevel(logging.ERROR)
-    handlers = [logging.FileHandler(path, encoding="utf-8"), terminal]
+    terminal.addFilter(
+        lambda record: (
+            record.levelno >= logging.ERROR
+            or (record.levelno >= logging.WARNING and record.name.startswith("seqprior.fetch"))
+        )
+    )
+    handlers: list[logging.Handler] = [logging.FileHandler(path, encoding="utf-8"), terminal]
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X", handlers=handlers)
     logging.getLogger("seqprior").setLevel(logging.INFO)
     logging.captureWarnings(True)

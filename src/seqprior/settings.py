@@ -31,9 +31,32 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Downloads(Section):
+    parallel: int = at_least(1, 4)
+    requests_per_second: float = above(0, 5.0)
+    attempts: int = at_least(1, 8)
+    first_wait: float = at_least(0, 2.0)
+
+
+@dataclass(frozen=True)
+class Alignment(Section):
+    read_length: int | None = at_least(15, None)
+    drop_duplicates: bool = False
+
+
+@dataclass(frozen=True)
 class ReadFilter(Section):
     exclude_flags: int = at_least(0, 780, lt=4096)
     min_mapq: int = at_least(0, 30, le=255)
+
+
+@dataclass(frozen=True)
+class PeakCalling(Section):
+    assay: Literal["chip", "dnase"] = "chip"
+    fragment: int = at_least(2, 150)
+    relaxed_p: float = above(0, 0.01, lt=1)
+    confident_q: float = above(0, 0.01, le=1)
+    max_peaks: int = at_least(1, 300_000)
 
 
 @dataclass(frozen=True)
@@ -149,6 +172,7 @@ class Attribution(Section):
     references: int = at_least(1, 10)
     sample: int = at_least(1, 1000)
     stability_sample: int = at_least(1, 100)
+    shard_size: int = at_least(1, 25_000)
 
 
 @dataclass(frozen=True)

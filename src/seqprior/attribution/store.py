@@ -1,6 +1,7 @@
 """Importance scores on disk, as HDF5. `docs/results.md` describes the format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from seqprior.files import whole
 from seqprior.genome.contigs import Contigs, Positions
 
 FORMAT_VERSION = 1
+_ROWS = 4096
 
 
 def write_scores(
@@ -36,6 +38,22 @@ def write_scores(
                 stored = file.require_dataset(name, (len(starts), *rows.shape[1:]), rows.dtype)
                 stored[done : done + len(rows)] = rows
             done += len(rows)
+
+
+def join_scores(shards: Sequence[Path], path: Path) -> None:
+    """Put the windows of several files in one, in order, without holding them all in memory."""
+    with ExitStack() as stack:
+        files = [stack.enter_context(h5py.File(shard)) for shard in shards]
+        joined = stack.enter_context(h5py.File(stack.enter_context(whole(path)), "w"))
+        joined.attrs.update(files[0].attrs)
+        for name, first in files[0].items():
+            # A shard with no windows has only their coordinates.
+            parts = [file[name] for file in files if name in file]
+            shape = (sum(map(len, parts)), *first.shape[1:])
+            stored, done = joined.create_dataset(name, shape, first.dtype), 0
+            for rows in (p[i : i + _ROWS] for p in parts for i in range(0, len(p), _ROWS)):
+                stored[done : done + len(rows)] = rows
+                done += len(rows)
 
 
 class Scores:

@@ -1,8 +1,10 @@
 """Explaining windows of the genome, batch by batch."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 
@@ -16,6 +18,17 @@ from seqprior.models.base import SequenceModel
 from seqprior.models.checkpoint import load_model, read_checkpoint
 from seqprior.settings import Attribution
 from seqprior.tensors import rows_per_pass, to_codes
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One of `count` consecutive, equal parts of the windows."""
+
+    index: int = 0
+    count: int = 1
+
+    def of(self, starts: Positions) -> Positions:
+        return np.array_split(starts, self.count)[self.index]
 
 
 def _gradient_times_input(model: SequenceModel, batch: Batch, task: int | None) -> torch.Tensor:

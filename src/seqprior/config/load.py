@@ -1,6 +1,6 @@
-"""From the layers of config to checked datasets whose files exist."""
+"""From the layers of config to checked settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from difflib import get_close_matches
 from functools import reduce
@@ -11,7 +11,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from seqprior import settings
-from seqprior.config.schema import Condition, Config, Dataset, Source, Strands, Task
+from seqprior.config.schema import Condition, Config, Dataset, Method, Strands, Task
 from seqprior.errors import InputError
 
 Layer = Mapping[str, Any]
@@ -27,11 +27,11 @@ def read_layer(path: Path) -> Layer:
     return yaml.safe_load(path.read_bytes())
 
 
-def _merged(lower: Any, upper: Any) -> Any:
+def merged(lower: Any, upper: Any) -> Any:
     if not (isinstance(lower, Mapping) and isinstance(upper, Mapping)):
         # A section whose lines are all commented out changes nothing.
         return lower if upper is None and isinstance(lower, Mapping) else upper
-    return {**lower, **{key: _merged(lower.get(key), value) for key, value in upper.items()}}
+    return {**lower, **{key: merged(lower.get(key), value) for key, value in upper.items()}}
 
 
 def _complaint(error: Any, where: tuple[str, ...]) -> str:
@@ -56,44 +56,16 @@ def _validated(model: type[Model], values: Layer, *where: str) -> Model:
         raise InputError("\n".join(lines)) from None
 
 
+def load_config(*layers: Layer) -> Config:
+    """Later layers override earlier ones."""
+    return _validated(Config, reduce(merged, layers))
+
+
 def load_datasets(*layers: Layer) -> dict[str, Dataset]:
     """Later layers override earlier ones, and a dataset's own settings override the top level."""
-    merged = reduce(_merged, layers)
-    entries = _validated(Config, merged).datasets
-    shared = {key: value for key, value in merged.items() if key != "datasets"}
-    return {
-        name: _validated(Dataset, _merged(shared, entry), "datasets", name)
-        for name, entry in entries.items()
-    }
-
-
-def find_files(name: str, dataset: Dataset, folders: Sequence[Path]) -> None:
-    """Point the dataset at its files: in the working directory, or else in one of `folders`."""
-
-    def found(file: str, key: str) -> str:
-        places = [folder / Path(file).expanduser() for folder in (Path(), *folders)]
-        for place in places:
-            if place.is_file():
-                # A leading dash would read as an option on a command line.
-                return str(place.absolute() if str(place).startswith("-") else place)
-        tried = " or ".join(dict.fromkeys(str(place.absolute()) for place in places))
-        raise InputError(f"datasets.{name}.{key}: there is no file {file} (looked for {tried}).")
-
-    def find_source(source: Source, key: str) -> None:
-        if source.reads:
-            source.reads = tuple(found(file, key) for file in source.reads)
-        elif isinstance(source.signal, Strands):
-            plus, minus = (found(file, key) for file in source.bigwigs)
-            source.signal = Strands(plus=plus, minus=minus)
-        elif source.signal:
-            source.signal = found(source.signal, key)
-
-    dataset.genome = found(dataset.genome, "genome")
-    for task_name, task in dataset.tasks.items():
-        key = f"tasks.{task_name}"
-        find_source(task, f"{key}.{'reads' if task.reads else 'signal'}")
-        task.peaks = found(task.peaks, f"{key}.peaks")
-        if task.relaxed_peaks:
-            task.relaxed_peaks = found(task.relaxed_peaks, f"{key}.relaxed_peaks")
-        if task.control:
-            find_source(task.control, f"{key}.control")
+    shared = {key: v for key, v in reduce(merged, layers).items() if key in Method.model_fields}
+    datasets = {}
+    for name, entry in load_config(*layers).datasets.items():
+        datasets[name] = _validated(Dataset, merged(shared, entry), "datasets", name)
+        datasets[name]._name = name
+    return datasets

@@ -6,7 +6,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from seqprior import settings
+from seqprior.fetch.addresses import Address
 from seqprior.settings import ModelKind
+
+EXPERIMENT = r"ENCSR\d{3}[A-Z]{3}"
+#: In place of a file of peaks, this has them called from the task's reads.
+MACS3 = "macs3"
 
 
 def _listed(value: Any) -> Any:
@@ -29,7 +34,14 @@ def _name(name: str) -> str:
     return name
 
 
+def _accession(text: str) -> str:
+    if not re.fullmatch(EXPERIMENT, text):
+        raise ValueError(f"{text!r} is not the accession of an experiment, such as ENCSR000BGQ")
+    return text
+
+
 Name = Annotated[str, AfterValidator(_name)]
+Word = Annotated[str, Field(pattern=r"^[A-Za-z]\w*$")]
 _SEVERAL = BeforeValidator(_listed), AfterValidator(_distinct), Field(min_length=1)
 Texts = Annotated[tuple[str, ...], *_SEVERAL]
 
@@ -72,6 +84,8 @@ def _control(value: Any) -> Any:
         return {"signal": value} if value.keys() & {"plus", "minus"} else value
     if value is None or value == []:
         return None
+    if value == "none":
+        return {}
     files = _listed(value)
     is_bigwig = len(files) == 1 and str(files[0]).lower().endswith((".bw", ".bigwig"))
     return {"signal": files[0]} if is_bigwig else {"reads": files}
@@ -81,9 +95,20 @@ Control = Annotated[Source | None, BeforeValidator(_control)]
 
 
 class Task(Source):
-    peaks: str
+    """An ENCODE experiment supplies whichever of the other four is not given."""
+
+    encode: Annotated[str, AfterValidator(_accession)] | None = None
+    peaks: str | None = None
     relaxed_peaks: str | None = None
     control: Control = None
+
+    @model_validator(mode="after")
+    def _has_peaks(self) -> Self:
+        if not self.encode:
+            self.peaks = self.peaks or MACS3
+        if self.peaks == MACS3 and not (self.reads or (self.encode and not self.signal)):
+            raise ValueError("give peaks, or reads to call them from, or `encode: ENCSR...`")
+        return self
 
 
 def _per_model(value: Any) -> Any:
@@ -108,7 +133,9 @@ class Method(Strict):
     seeds: Annotated[int, Field(ge=1, le=1000)]
     seeds_per_gpu: Annotated[int, Field(ge=1)]
     conditions: dict[Name, Condition]
+    alignment: settings.Alignment
     read_filter: settings.ReadFilter
+    peak_calling: settings.PeakCalling
     labels: settings.Labels
     binary: settings.Binary
     profile: settings.Profile
@@ -119,12 +146,24 @@ class Method(Strict):
     motif_filters: settings.MotifFilters
 
 
+def _address(value: Any) -> Any:
+    return {"at": value} if isinstance(value, str) else value
+
+
 class Config(Method):
+    """The top level. Its own settings say where and how to run, and change no result."""
+
     datasets: dict[Name, dict[str, Any]] = {}
+    device: Literal["auto", "gpu", "cpu", "any"]
+    addresses: dict[Word, Annotated[Address, BeforeValidator(_address)]]
+    downloads: settings.Downloads
 
 
 class Dataset(Method):
+    _name: str = ""
+
     genome: str
+    assembly: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None = None
     tasks: Annotated[dict[Name, Task], Field(min_length=1)]
     control: Control = None
     stranded: bool | None = None
@@ -132,13 +171,14 @@ class Dataset(Method):
     test_chroms: Texts = ("chr1",)
     validation_chroms: Texts = ("chr8", "chr10")
     train_chroms: Texts | None = None
+    annotations: dict[Name, Texts] = {}
     simulated: bool = False
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         for task in self.tasks.values():
-            task.control = task.control or self.control
-        bare = [name for name, task in self.tasks.items() if not task.files]
+            task.control = task.control or (self.control and self.control.model_copy())
+        bare = [name for name, task in self.tasks.items() if not (task.files or task.encode)]
         self.models = self.models or (("binary",) if bare else ("binary", "profile"))
         if bare and "profile" in self.models:
             raise ValueError(
@@ -180,6 +220,10 @@ class Dataset(Method):
                         f"conditions.{name}.spectrum.cutoff must be below {length // 2}"
                     )
         return self
+
+    @property
+    def name(self) -> str:
+        return self._name
 
     @property
     def strands(self) -> int:

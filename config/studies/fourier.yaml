@@ -1,0 +1,69 @@
+# `snakemake fourier`: the four datasets of Tseng, Shrikumar and Kundaje (2020).
+# The method's settings are those of ../config.yaml, and the addresses those of ../addresses.yaml.
+
+datasets:
+  SPI1:
+    genome: hg38
+    # The autosomes and chrX, less the test and validation chromosomes.
+    train_chroms: &human
+      [chr2, chr3, chr4, chr5, chr6, chr7, chr9, chr11, chr12, chr13, chr14, chr15, chr16, chr17,
+       chr18, chr19, chr20, chr21, chr22, chrX]
+    tasks:
+      ENCSR000BGQ: {encode: ENCSR000BGQ}
+      ENCSR000BGW: {encode: ENCSR000BGW}
+      ENCSR000BIJ: {encode: ENCSR000BIJ}
+      ENCSR000BUW: {encode: ENCSR000BUW}
+
+  GATA2:
+    genome: hg38
+    train_chroms: *human
+    tasks:
+      ENCSR000EVW: {encode: ENCSR000EVW}
+      ENCSR000EWG: {encode: ENCSR000EWG}
+      ENCSR000EYB: {encode: ENCSR000EYB}
+
+  NOS:
+    genome: mm10
+    train_chroms:
+      [chr2, chr3, chr4, chr5, chr6, chr7, chr9, chr11, chr12, chr13, chr14, chr15, chr16, chr17,
+       chr18, chr19, chrX]
+    control:
+      plus: bpnet:data/chip-seq/input-control/counts.pos.bw
+      minus: bpnet:data/chip-seq/input-control/counts.neg.bw
+    tasks:
+      Nanog:
+        peaks: bpnet:data/chip-seq/Nanog/idr-optimal-set.narrowPeak.gz
+        signal:
+          plus: bpnet:data/chip-seq/Nanog/counts.pos.bw
+          minus: bpnet:data/chip-seq/Nanog/counts.neg.bw
+      Oct4:
+        peaks: bpnet:data/chip-seq/Oct4/idr-optimal-set.narrowPeak.gz
+        signal:
+          plus: bpnet:data/chip-seq/Oct4/counts.pos.bw
+          minus: bpnet:data/chip-seq/Oct4/counts.neg.bw
+      Sox2:
+        peaks: bpnet:data/chip-seq/Sox2/idr-optimal-set.narrowPeak.gz
+        signal:
+          plus: bpnet:data/chip-seq/Sox2/counts.pos.bw
+          minus: bpnet:data/chip-seq/Sox2/counts.neg.bw
+    annotations:
+      nexus.Nanog: bpnet:data/chip-nexus/Nanog/idr-optimal-set.narrowPeak.gz
+      nexus.Oct4: bpnet:data/chip-nexus/Oct4/idr-optimal-set.narrowPeak.gz
+      nexus.Sox2: bpnet:data/chip-nexus/Sox2/idr-optimal-set.narrowPeak.gz
+
+  K562:
+    genome: hg38
+    train_chroms: *human
+    stranded: false
+    tasks:
+      # The authors' peaks were never published. The control is DNase-seq of naked DNA.
+      ENCSR000EOT: {encode: ENCSR000EOT, peaks: macs3, control: SRR1565781}
+    alignment: {read_length: 20, drop_duplicates: true}
+    peak_calling: {assay: dnase}
+    binary: {filters: 256}
+    profile: {filters: 256}
+    annotations:
+      footprints:
+        - footprints:h.K562-DS52908/interval.all.fps.0.01.bed.gz
+        - footprints:K562-DS15363/interval.all.fps.0.01.bed.gz
+        - footprints:K562-DS16924/interval.all.fps.0.01.bed.gz

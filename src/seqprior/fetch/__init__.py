@@ -1,0 +1,1 @@
+"""Public data: where it is, which files an accession stands for, and downloading them."""

@@ -1,0 +1,1 @@
+"""What a run would cost: jobs, downloads, disk and GPU time."""

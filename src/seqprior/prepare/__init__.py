@@ -1,0 +1,1 @@
+"""Inputs that a dataset does not come with: alignments, peaks and merged annotations."""
