@@ -1,6 +1,8 @@
 """A tiny simulated experiment, in each of the forms in which real ones come."""
 
 import gzip
+import io
+import tarfile
 
 import pysam
 
@@ -39,3 +41,13 @@ def fastq(sequences):
         f"@r{n}\n{letters}\n+\n{'I' * len(letters)}\n" for n, letters in enumerate(sequences)
     )
     return gzip.compress("".join(records).encode())
+
+
+def tar(members):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return packed.getvalue()

@@ -200,7 +200,7 @@ def resolve_experiment(
             )
         own = _choose(experiment, assembly, _WANTED[assay], set(needed) - {"control"})
         return own + _control(experiment, assembly, "control" in needed, get)
-    except (KeyError, TypeError) as error:
+    except (AttributeError, KeyError, TypeError) as error:
         raise InputError(
             f"The portal's record of {accession} is not as expected ({error!r}). Write its "
             "manifest by hand (docs/data.md), or give the task its files."

@@ -132,6 +132,20 @@ def _check(path: Path, remote: Remote) -> None:
         )
 
 
+def _complete(partial: Path, remote: Remote, settings: Downloads) -> None:
+    try:
+        for attempt in _retrying(remote.at, settings):
+            with attempt, partial.open("ab") as out:
+                since = formatdate(partial.stat().st_mtime, usegmt=True)
+                guarded = out.tell() and not remote.md5
+                headers = [f"If-Unmodified-Since: {since}"] if guarded else []
+                _request(remote.at, out, headers, settings)
+    except InputError:
+        if not partial.stat().st_size:
+            partial.unlink()
+        raise
+
+
 def fetch(remote: Remote, path: Path, settings: Downloads) -> None:
     """Put the file at `path`, once it is whole and has the right md5. A local file is linked."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -146,11 +160,7 @@ def fetch(remote: Remote, path: Path, settings: Downloads) -> None:
     source = remote.md5 or hashlib.sha256(remote.at.encode()).hexdigest()
     partial = path.with_name(f".partial.{source[:8]}.{path.name}")
     log.info("Downloading %s", remote.at)
-    for attempt in _retrying(remote.at, settings):
-        with attempt, partial.open("ab") as out:
-            since = formatdate(partial.stat().st_mtime, usegmt=True)
-            headers = [f"If-Unmodified-Since: {since}"] if out.tell() and not remote.md5 else []
-            _request(remote.at, out, headers, settings)
+    _complete(partial, remote, settings)
     try:
         _check(partial, remote)
         partial.replace(path)
