@@ -35,7 +35,7 @@ def test_the_dry_run_shows_every_job_and_asks_no_server(site, tmp_path):
     # With neither conda nor Slurm to be found.
     bare = {"PATH": str(tmp_path / "bin")}
     (tmp_path / "bin").mkdir()
-    for program in ("bash", "sh"):
+    for program in ("bash", "sh", "which"):
         (tmp_path / "bin" / program).symlink_to(shutil.which(program))
     printed = snakemake(
         root, "--profile", "slurm", "-n", "--configfile", config, root=root, env=bare
