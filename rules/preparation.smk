@@ -1,12 +1,13 @@
 rule index_genome:
-    """Build BWA's index, for datasets that have FASTQ files."""
+    """Build BWA's index, for a group of datasets that has FASTQ files and passed its checks."""
     input:
         sequence=rules.pack_genome.output.sequence,
         contigs=rules.pack_genome.output.contigs,
+        checked=ancient("resources/checks/{group}.ok"),
     output:
-        index_folder=directory("resources/genomes/{genome}/bwa"),
+        index_folder=directory("resources/genomes/{genome}/bwa.{group}"),
     log:
-        "logs/index_genome/{genome}.log",
+        "logs/index_genome/{genome}.{group}.log",
     conda:
         "../envs/genomics.yaml"
     resources:
@@ -24,7 +25,9 @@ rule align_reads:
         fastq=lambda wildcards: SUPPLY.alignments[
             f"results/{wildcards.dataset}/alignments/{wildcards.name}.bam"
         ],
-        index_folder=given(paths.genome_file, file="bwa"),
+        index_folder=given(
+            lambda dataset: paths.genome_file(dataset, f"bwa.{STUDIES.group(dataset.name)}")
+        ),
         checked=checked,
     output:
         bam="results/{dataset}/alignments/{name}.bam",

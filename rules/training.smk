@@ -1,5 +1,5 @@
-rule choose_weight:
-    """Derive a prior's weight, by the paper's rule, from seed 0 of another condition."""
+rule match_weight:
+    """Give a penalty the size that the Fourier prior has in seed 0, as the paper does."""
     input:
         reference=given(paths.reference_model),
         sources=given(paths.source_files),
@@ -7,22 +7,34 @@ rule choose_weight:
         weight="results/{dataset}/models/{model}/{prior}/weight.txt",
     log:
         "logs/choose_weight/{dataset}/{model}.{prior}.log",
+    wildcard_constraints:
+        prior=one_of(CONDITIONS - FOURIER_CONDITIONS),
     conda:
         "../envs/models.yaml"
     resources:
-        **on_cpu(gigabytes=8, hours=2),
+        **on_gpu(gigabytes=8, hours=1),
     params:
         **script("choose_weight"),
+        device=device,
         sources=setting(paths.sources),
         sampling=setting(derived.sampling),
         penalty=setting(derived.penalty),
     shell:
         "{params.script} --reference {input.reference:q} --sources {params.sources:q}"
         " --sampling {params.sampling:q} --penalty {params.penalty:q} --weight {output.weight:q}"
-        " --log {log:q}"
+        " --device {params.device} --log {log:q}"
 
 
-# `train` takes one seed. With `seeds_per_gpu` above 1, `train_seeds_0_to_3` and the like take several.
+# The Fourier prior's weight is only read off the loss of seed 0 without a prior.
+use rule match_weight as choose_weight with:
+    wildcard_constraints:
+        prior=one_of(FOURIER_CONDITIONS),
+    localrule: True
+    resources:
+        gpu=0,
+
+
+# `train` takes one seed. With `seeds_per_gpu` above 1, rules like `train_seeds_0_to_3` take more.
 for name, seeds, logged_as, datasets in training_rules():
 
     rule:

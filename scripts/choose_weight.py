@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from seqprior.device import Device, use_device
 from seqprior.examples.batches import Sources
 from seqprior.files import write_text
 from seqprior.job import run
@@ -10,8 +11,14 @@ from seqprior.training.run import choose_weight
 
 
 def main(
-    reference: Path, sources: Sources, sampling: Sampling, penalty: Penalty, weight: Path
+    reference: Path,
+    sources: Sources,
+    sampling: Sampling,
+    penalty: Penalty,
+    weight: Path,
+    device: Device,
 ) -> None:
+    use_device(device)
     write_text(weight, f"{choose_weight(reference, sources, sampling, penalty):.6g}\n")
 
 

@@ -40,13 +40,12 @@ def downloader(name):
     }
 
 
-def given(function, **fixed):
+def given(function):
     """Calls `function` with the job's dataset, and with the wildcards that it has arguments for."""
     names = set(inspect.signature(function).parameters) - {"dataset"}
     return lambda wildcards: function(
         DATASETS[wildcards.dataset],
         **{name: value for name, value in wildcards.items() if name in names},
-        **fixed,
     )
 
 

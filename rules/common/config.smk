@@ -57,12 +57,19 @@ CONFIG_FOLDERS = [Path(file).parent for file in workflow.configfiles]
 STUDIES = plainly(load_studies, ROOT / "config", config, CONFIG_FOLDERS)
 DATASETS, SUPPLY = STUDIES.datasets, STUDIES.supply
 GENOMES = {short_name(dataset.genome): dataset.genome for dataset in DATASETS.values()}
+CONDITIONS = {name for dataset in DATASETS.values() for name in dataset.conditions}
+FOURIER_CONDITIONS = {
+    name
+    for dataset in DATASETS.values()
+    for name, condition in dataset.conditions.items()
+    if condition.prior == "fourier"
+}
 
 
 wildcard_constraints:
     dataset=one_of(DATASETS),
     task=one_of(task for dataset in DATASETS.values() for task in dataset.tasks),
-    prior=one_of(name for dataset in DATASETS.values() for name in dataset.conditions),
+    prior=one_of(CONDITIONS),
     model="binary|profile",
     role="|control/",
     seed=r"\d+",

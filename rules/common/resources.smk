@@ -3,7 +3,7 @@
 import os
 from importlib.util import find_spec
 
-from seqprior.device import visible_gpus
+from seqprior.device import torch_has_gpu, visible_gpus
 
 if "downloads" not in workflow.global_resources:
     workflow.register_resource("downloads", STUDIES.config.downloads.parallel)
@@ -42,10 +42,10 @@ def check_machine():
     """Stop before the first job, and not hours later, if some job cannot run here."""
     jobs = list(workflow.dag.needrun_jobs())
     on_gpus = [job for job in jobs if workflow.local_exec and job.params.get("device") == "gpu"]
-    if on_gpus and not visible_gpus():
+    if on_gpus and not (visible_gpus() and (USES_CONDA or torch_has_gpu())):
         raise WorkflowError(
-            f"{len(on_gpus):,} jobs of this run need a GPU, and this machine has none. No data has "
-            "been downloaded. You can:\n"
+            f"{len(on_gpus):,} jobs of this run need a GPU, and this machine has none that PyTorch "
+            "can use. No job has been started. You can:\n"
             "  run on a cluster      snakemake --profile slurm\n"
             "  see the cost first    snakemake plan\n"
             "  try a small study     snakemake demo\n"

@@ -30,6 +30,12 @@ def visible_gpus() -> list[str]:
         return []
 
 
+def torch_has_gpu() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
+
+
 def claim_gpu(gpus: list[str], locks: Path) -> str:
     """One of the GPUs with the fewest jobs. The claim ends with the process, however that ends."""
     locks.mkdir(parents=True, exist_ok=True)
@@ -53,16 +59,12 @@ def use_device(device: Device) -> None:
     gpus = visible_gpus()
     if len(gpus) > 1:
         os.environ["CUDA_VISIBLE_DEVICES"] = claim_gpu(gpus, _LOCKS)
-    import torch
-
-    if torch.cuda.is_available():
+    if torch_has_gpu():
         return
-    cause = "it was given none"
-    if gpus:
-        cause = f"PyTorch {torch.__version__} cannot use the one it was given"
+    cause = "PyTorch cannot use the one it was given" if gpus else "it was given none"
     if device == "gpu":
         raise InputError(
             f"This job asked for a GPU, but {cause}. Check the partition, the driver and the build "
             "of PyTorch (docs/cluster.md), or ask for the CPU with `--config device=cpu`."
         )
-    log.info("Running on the CPU: there is no GPU that PyTorch %s can use.", torch.__version__)
+    log.info("Running on the CPU: there is no GPU that PyTorch can use.")

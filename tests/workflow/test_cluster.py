@@ -99,15 +99,19 @@ def test_each_script_finds_its_imports_in_its_rules_environment(prefix):
 
 
 def test_a_job_that_sees_no_gpu_fails_and_a_retry_asks_for_more(on_slurm, experiment, tmp_path):
-    settings = {"device": "auto", "datasets": {"mine": experiment.dataset(models="binary")}}
+    name, dataset = "my data (v1)", experiment.dataset(models="binary", binary={"filters": 64})
+    settings = {"device": "auto", "datasets": {name: dataset}}
     arguments = ["--configfile", write_config(tmp_path / "my.yaml", TINY, settings)]
     snakemake(tmp_path, "resources/checks/own.ok", *arguments)
-    model = "results/mine/models/binary/none/seed0/model.pt"
+    model = f"results/{name}/models/binary/none/seed0/model.pt"
     env = {"SEQPRIOR_CONDA": "no"}
-    _, rows = on_slurm(tmp_path, model, *arguments, "--retries", 1, env=env, fails=True)
+    _, rows = on_slurm(
+        tmp_path, model, *arguments, "--retries", 1, "--latency-wait", 1, env=env, fails=True
+    )
 
-    log = (tmp_path / "logs/train/mine/binary.none.seed0.log").read_text()
-    assert "This job asked for a GPU, but PyTorch" in log
+    log = (tmp_path / f"logs/train/{name}/binary.none.seed0.log").read_text()
+    assert log.count("This job asked for a GPU, but PyTorch cannot use") == 1
+    assert all(row["gres/gpu"] == "1" and int(row["cpu"]) > 1 for row in rows)
     assert [(row["state"], row["mem"], row["timelimitraw"]) for row in rows] == [
         ("FAILED", "8000M", "480"),
         ("FAILED", "16000M", "960"),

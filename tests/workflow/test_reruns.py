@@ -1,6 +1,7 @@
 """Each kind of edit reruns exactly the jobs that it should."""
 
 import copy
+import shutil
 
 import pytest
 from driver import TINY, copy_workflow, jobs, snakemake, write_config
@@ -132,6 +133,15 @@ def test_an_edit_of_the_code_in_a_new_clone(finished, tmp_path, kind):
     assert after != before
     file.write_text(after)
     assert reruns(finished, tmp_path, {}) == expected
+
+
+def test_touch_accepts_an_edit_as_harmless(finished, tmp_path):
+    folder = shutil.copytree(finished[0], tmp_path / "copy", symlinks=True)
+    root = copy_workflow(tmp_path)
+    with (root / "src/seqprior/training/fit.py").open("a") as file:
+        file.write("assert True\n")
+    snakemake(folder, "--touch", "--configfile", folder / "my.yaml", root=root)
+    assert reruns((folder, finished[1]), root, {}) == set()
 
 
 def test_another_dataset_reruns_only_the_checks(finished, experiment, tmp_path):

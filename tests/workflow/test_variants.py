@@ -59,7 +59,8 @@ def test_unstranded_tasks_with_bigwigs_a_shared_control_all_priors_packs_and_sha
     assert [path.name for path in (work / "results").iterdir()] == [NAME]
 
     models = [f"results/{NAME}/models/profile/{prior}/seed0/model.pt" for prior in PRIORS]
-    snakemake(work, *models, "--configfile", config, "--config", "seeds=1")
+    counts = job_counts(snakemake(work, *models, "--configfile", config, "--config", "seeds=1"))
+    assert counts == {"train": 3, "match_weight": 2}
     penalties = [read_checkpoint(work / model)["about"]["penalty"] for model in models]
     assert [penalty["prior"] for penalty in penalties] == PRIORS
     assert all(penalty["weight"] > 0 for penalty in penalties[1:])

@@ -86,8 +86,8 @@ def describe(jobs: Sequence[Job], studies: Studies) -> str:
         f"Disk: about {_gigabytes(known + guessed + genomes + scores)}",
         f"  downloads {_gigabytes(known + guessed)}, packed genomes {_gigabytes(genomes)}, "
         f"importance scores at most {_gigabytes(scores)}.",
-        "  Tracks, alignments and conda environments come on top. An archive is deleted once "
-        "unpacked.",
+        "  Tracks, alignments and conda environments come on top. Archives are counted, "
+        "but deleted later.",
         "",
         f"GPU hours: about {sum(hours.values()):,.1f}. This is an estimate: no GPU was measured.",
         *(f"  {hours[name]:>7,.1f}  {name}, {runs[name]:,} trainings" for name in sorted(hours)),

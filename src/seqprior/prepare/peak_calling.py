@@ -1,6 +1,7 @@
 """Calling peaks with MACS3: a relaxed set, and the most significant of those."""
 
 import logging
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -53,7 +54,8 @@ def call_peaks(
 ) -> None:
     files = ", ".join(map(str, reads))
     with TemporaryDirectory(dir=peaks.parent.absolute(), prefix=".") as scratch:
-        command = [str(Path(sys.executable).with_name("macs3")), "callpeak", *_options(settings)]
+        program = shutil.which("macs3", path=Path(sys.executable).parent) or "macs3"
+        command = [program, "callpeak", *_options(settings)]
         command += ["-f", "BAM", "-g", str(contigs.size), "-n", "all"]
         command += ["--outdir", scratch, "--tempdir", scratch]
         command += ["-t", *_filtered(reads, read_filter, Path(scratch, "reads"))]
