@@ -113,3 +113,4 @@ use rule join_scores as join_motif_scores with:
         "logs/join_scores/{dataset}/{model}.{prior}.{task}.log",
     wildcard_constraints:
         dataset=datasets_where(lambda dataset: derived.motif_shards(dataset) > 1),
+    localrule: True

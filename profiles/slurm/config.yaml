@@ -20,6 +20,7 @@ latency-wait: 60
 default-resources:
   mem_mb: 2000 * attempt
   runtime: 60 * attempt
+  disk_mb: 1000
   ?if environ.get("SEQPRIOR_ACCOUNT"):
     slurm_account: ?repr(environ["SEQPRIOR_ACCOUNT"])
   ?if environ.get("SEQPRIOR_CPU_PARTITION"):

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.xdist_group("cluster")
 SLURM = ("slurmctld", "slurmd", "slurmdbd", "munged", "mariadbd", "unshare", "ip")
 SITE = {"SEQPRIOR_ACCOUNT": "lab", "SEQPRIOR_CPU_PARTITION": "cpu", "SEQPRIOR_GPU_PARTITION": "gpu"}
 HURRY = ["--slurm-init-seconds-before-status-checks", 1, "--seconds-between-status-checks", 1]
-ON_GPUS = {"train", "evaluate", "attribute", "attribute_motif_regions"}
+ON_GPUS = {"train", "evaluate", "attribute", "attribute_motif_regions_shard"}
 COLUMNS = ("comment", "partition", "account", "state", "alloctres", "timelimitraw")
 
 
@@ -29,6 +29,7 @@ def study(experiment, tmp_path_factory):
         "device": "any",
         "seeds": 2,
         "priors": "none",
+        "attribution": TINY["attribution"] | {"shard_size": 6},
         "addresses": {"lab": str(experiment.folder)},
         "datasets": {"mine": mine | {"models": "binary"}},
     }
@@ -82,7 +83,7 @@ def test_jobs_go_to_their_partitions_and_environments(on_slurm, study, prefix):
         assert (row["partition"], row.get("gres/gpu")) == place, row
         assert (row["account"], row["state"]) == ("lab", "COMPLETED"), row
     stayed = {rule for rule, _ in jobs(printed)} - {row["rule"] for row in rows}
-    assert stayed == {"download", "check_inputs", "all"}
+    assert stayed == {"download", "check_inputs", "join_motif_scores", "all"}
     assert f"Activating conda environment: {os.path.relpath(prefix, folder)}" in printed
 
 
