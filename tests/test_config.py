@@ -169,6 +169,11 @@ def test_the_papers_datasets():
         assert splits == sorted(f"chr{name}" for name in (*autosomes, "X"))
 
 
+def test_the_example_with_an_accession_needs_no_local_file():
+    (example,) = load_studies(FOLDER, read_layer(FOLDER / "examples/encode.yaml")).of("own")
+    assert example.models == ("binary", "profile")
+
+
 def test_an_entry_with_no_genome_amends_a_studys_dataset():
     studies = load_studies(FOLDER, {"seeds": 5, "datasets": {"K562": {"seeds": 2}}})
     assert [one.seeds for one in studies.of("fourier")] == [5, 5, 5, 2]
