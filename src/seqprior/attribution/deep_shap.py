@@ -8,10 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from seqprior.attribution.shuffle import dinucleotide_shuffles
+from seqprior.layers.folding import FoldedConvolution
 from seqprior.layers.gates import Gradient, Rescale
 from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
-from seqprior.tensors import one_hot, rows_per_pass, to_codes
+from seqprior.tensors import one_hot, reuse_freed_memory, rows_per_pass, to_codes
 
 Method = Literal["deepshap", "grad_ref"]
 _SHUFFLED_AT_ONCE = 64
@@ -54,9 +55,10 @@ def _explain_together(
     control: Tensor | None,
     task: int | None,
     method: Method,
+    folded: dict[nn.Conv1d, FoldedConvolution],
 ) -> Explanation:
     batch, count = references.shape[:2]
-    tape = Tape(keep_inputs=True)
+    tape = Tape(keep_inputs=True, folded=folded)
     rows = torch.cat([x[:, None], references], 1).flatten(0, 1)
     # The control is its own reference, so it earns no importance.
     control = None if control is None else control.repeat_interleave(1 + count, 0)
@@ -67,7 +69,7 @@ def _explain_together(
         multipliers = tape.pull_back(weights.repeat_interleave(count, 0), Rescale(count))
         multipliers = multipliers.unflatten(0, (batch, count))
     else:
-        tape = Tape()
+        tape = Tape(folded=folded)
         model.trace(x, None, tape)
         multipliers = tape.pull_back(weights, Gradient()).unsqueeze(1)
     hypothetical = multipliers.mean(1) - (multipliers * references).sum(2, keepdim=True).mean(1)
@@ -113,12 +115,14 @@ def explain(
         x.new_empty(x.shape, dtype=like.dtype), x.new_empty(len(x), dtype=like.dtype)
     )
     starts = range(0, len(x), step)
+    folded: dict[nn.Conv1d, FoldedConvolution] = {}
+    reuse_freed_memory()
     with evaluating(model):
         for start, theirs in zip(starts, _references(x, references, step), strict=False):
             rows = slice(start, start + step)
             controls = None if control is None else control[rows].to(like)
             result.hypothetical[rows], result.change[rows] = _explain_together(
-                model, x[rows].to(like), theirs.to(like), controls, task, method
+                model, x[rows].to(like), theirs.to(like), controls, task, method, folded
             )
     return result
 

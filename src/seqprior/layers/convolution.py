@@ -1,5 +1,7 @@
 """Unpadded convolutions and their transposes, each by the algorithm that suits its shape."""
 
+import math
+from functools import cached_property
 from typing import Protocol
 
 import torch
@@ -9,7 +11,7 @@ from torch.nn import functional as F
 from seqprior.layers.spectral import SpectralConvolution
 
 # The kernels fill vector registers with output channels, and idle when there are fewer.
-_FULL_CHANNELS = 32
+_FULL_CHANNELS = 16
 
 
 class Convolution(Protocol):
@@ -33,10 +35,10 @@ class DirectConvolution:
     """Torch's own kernels."""
 
     def __init__(self, weight: Tensor, dilation: int = 1) -> None:
-        self.weight = weight.unsqueeze(3).contiguous(memory_format=torch.channels_last)
+        self.weight = weight.mT.contiguous().unsqueeze(2).permute(0, 3, 1, 2)
         self.dilation = (dilation, 1)
 
-    def __call__(self, x: Tensor, bias: Tensor) -> Tensor:
+    def __call__(self, x: Tensor, bias: Tensor | None) -> Tensor:
         return from_image(F.conv2d(as_image(x), self.weight, bias, dilation=self.dilation))
 
     def transposed(self, y: Tensor) -> Tensor:
@@ -44,37 +46,36 @@ class DirectConvolution:
 
 
 class PolyphaseConvolution:
-    """A convolution with few output channels, as a strided one that has many.
+    """A convolution with few channels on one side, as a shorter one that has many.
 
-    Each step of the strided convolution yields several neighbouring outputs, one per shifted copy
-    of the weights.
+    Several neighbouring positions (the phases) are stacked along the channels, on both sides. Each
+    output phase has its own shifted copy of the weights.
     """
 
     def __init__(self, weight: Tensor) -> None:
-        self.channels, _, self.width = weight.shape
-        self.phases = _FULL_CHANNELS // self.channels
-        shifted = [F.pad(weight, (phase, self.phases - 1 - phase)) for phase in range(self.phases)]
-        self.weight = torch.cat(shifted).unsqueeze(3).contiguous(memory_format=torch.channels_last)
+        self.weight = weight
+        outputs, inputs, self.width = weight.shape
+        self.phases = math.ceil(_FULL_CHANNELS / min(inputs, outputs))
+        self.steps = math.ceil((self.width + self.phases - 1) / self.phases)
+        taps, room = weight.mT.contiguous(), self.steps * self.phases - self.width
+        shifted = [F.pad(taps, (0, 0, phase, room - phase)) for phase in range(self.phases)]
+        stacked = torch.cat(shifted).view(-1, self.steps, self.phases * inputs)
+        self.stacked = DirectConvolution(stacked.mT)
 
-    def _stride(self, outputs: int) -> dict[str, tuple[int, int]]:
-        # Padding is symmetric, so a whole step is the least that keeps the phases in place.
-        return {"stride": (self.phases, 1), "padding": (self._margin(outputs), 0)}
+    def __call__(self, x: Tensor, bias: Tensor | None, padding: int = 0) -> Tensor:
+        length = len(x) + 2 * padding - self.width + 1
+        needed = (math.ceil(length / self.phases) + self.steps - 1) * self.phases
+        x = F.pad(x, (0, 0, 0, 0, padding, needed - padding - len(x)))
+        x = x.unflatten(0, (-1, self.phases)).transpose(1, 2).contiguous().flatten(2)
+        y = self.stacked(x, None if bias is None else bias.repeat(self.phases))
+        return y.unflatten(2, (self.phases, -1)).transpose(1, 2).flatten(0, 1)[:length]
 
-    def _margin(self, outputs: int) -> int:
-        return self.phases if outputs % self.phases else 0
-
-    def __call__(self, x: Tensor, bias: Tensor) -> Tensor:
-        outputs = len(x) - self.width + 1
-        steps = from_image(F.conv2d(as_image(x), self.weight, **self._stride(outputs)))
-        y = steps.unflatten(2, (self.phases, -1)).transpose(1, 2).flatten(0, 1)
-        return y.narrow(0, self._margin(outputs), outputs) + bias
+    @cached_property
+    def _mirrored(self) -> "PolyphaseConvolution":
+        return PolyphaseConvolution(self.weight.transpose(0, 1).flip(2))
 
     def transposed(self, y: Tensor) -> Tensor:
-        outputs = len(y)
-        y = F.pad(y, (0, 0, 0, 0, 0, -outputs % self.phases))
-        steps = y.unflatten(0, (-1, self.phases)).transpose(1, 2).flatten(2).contiguous()
-        x = from_image(F.conv_transpose2d(as_image(steps), self.weight, stride=(self.phases, 1)))
-        return x[: outputs + self.width - 1]
+        return self._mirrored(y, None, self.width - 1)
 
 
 def convolution(weight: Tensor, dilation: int = 1) -> Convolution:
@@ -82,7 +83,7 @@ def convolution(weight: Tensor, dilation: int = 1) -> Convolution:
     outputs, inputs, width = weight.shape
     # On a GPU, tensor cores favour the direct form.
     if weight.is_cpu and dilation == 1 and width >= 9:
-        if outputs <= _FULL_CHANNELS // 2 <= inputs:
+        if outputs < _FULL_CHANNELS <= inputs:
             return PolyphaseConvolution(weight)
         if min(inputs, outputs) >= 48:
             return SpectralConvolution(weight)

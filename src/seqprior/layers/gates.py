@@ -12,10 +12,14 @@ from torch import Tensor
 
 @dataclass(frozen=True)
 class Pooling:
-    """The record of one max-pool, for all the rows of the forward pass."""
+    """The record of one max-pool, for all the rows of the forward pass.
 
-    inputs: Tensor  # (length, batch, channels)
-    maxima: Tensor  # (windows, batch, channels)
+    It is taken to pick among the inputs of the ReLU before it, and that ReLU to come after. The
+    product of the two slopes is the same, and the ReLU's is then needed only at the maxima.
+    """
+
+    inputs: Tensor | None  # (length, batch, channels)
+    maxima: Tensor  # (windows, batch, channels), of the values that the pool compared
     positions: Tensor  # of the maxima, along the length
 
 
@@ -62,8 +66,11 @@ class Rescale:
 
     def max_pool(self, multipliers: Tensor, pooling: Pooling) -> tuple[Tensor, Tensor]:
         # The whole change of a window goes to the position of the greater of its two maxima.
-        change = torch.sub(*self._pair(pooling.maxima))
-        positions = torch.where(change >= 0, *self._pair(pooling.positions))
+        assert pooling.inputs is not None, "the tape must keep the pool's inputs"
+        positions = torch.where(
+            torch.ge(*self._pair(pooling.maxima)), *self._pair(pooling.positions)
+        )
+        change = torch.sub(*self._pair(pooling.inputs.gather(0, pooling.positions)))
         x, references = self._pair(pooling.inputs)
         moved = x.expand_as(references).gather(0, positions) - references.gather(0, positions)
         slope = torch.where(moved.abs() < 1e-7, 0, change / moved)

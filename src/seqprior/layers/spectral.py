@@ -6,50 +6,78 @@ with 64 filters and a fifth with 256.
 """
 
 import math
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
+
+# Blocks of this many rows repay one reading of the mixing weights, and still stay in cache.
+_BLOCKS_AT_ONCE = 256
 
 
 class Transform(NamedTuple):
-    """y = outputs @ ((inputs @ x) * (taps @ w)) is the valid correlation of a block x with w."""
+    """A spectrum is a cosine and a sine coefficient for each frequency."""
 
-    inputs: Tensor  # (products, block)
-    taps: Tensor  # (products, width)
-    outputs: Tensor  # (block - width + 1, products)
+    inputs: Tensor  # (block, block): a block -> its spectrum
+    taps: Tensor  # (frequencies, 2, 2, width): a filter -> its action on a pair of coefficients
+    outputs: Tensor  # (block - width + 1, block): a spectrum -> the outputs that do not wrap round
 
 
 @cache
 def _transform(width: int, block: int, dtype: torch.dtype) -> Transform:
     with torch.inference_mode(False):  # The cached matrices may later be saved for a backward pass.
-        angle = torch.outer(torch.arange(block // 2 + 1), torch.arange(block)).double()
-        angle *= 2 * math.pi / block
+        # At half steps no frequency is purely real, so all of them are treated alike.
+        frequencies = torch.arange(block // 2).double() + 0.5
+        angle = torch.outer(frequencies, torch.arange(block).double()) * (2 * math.pi / block)
         cos, sin = angle.cos(), angle.sin()
-        # The first and last frequencies are real. Each of the others needs one complex product,
-        # which Gauss's trick makes from three real ones.
-        real, cos, sin = cos[[0, -1]], cos[1:-1], sin[1:-1]
-        inputs = torch.cat([real, cos - sin, cos, -sin])
-        taps = torch.cat([real, cos, sin - cos, cos + sin])[:, :width]
-        outputs = torch.cat([real, 2 * (cos - sin), -2 * sin, -2 * cos]).T / block
-        outputs = outputs[: block - width + 1]
+        inputs = torch.stack([cos, sin], 1).flatten(0, 1)
+        taps = torch.stack([cos, sin, -sin, cos], 1).unflatten(1, (2, 2))[..., :width]
+        outputs = inputs.T[: block - width + 1] * (2 / block)
         return Transform(*(part.to(dtype).contiguous() for part in (inputs, taps, outputs)))
 
 
-def _spectrum(x: Tensor, start: int, matrix: Tensor) -> Tensor:
-    """Transform the block at `start`, which the end of x may cut short: (products, batch, C)."""
-    block = x[start : start + matrix.shape[1]]
-    return (matrix[:, : len(block)] @ block.flatten(1)).view(-1, *x.shape[1:])
+def _stretches(blocks: int, batch: int) -> Iterator[range]:
+    """The block numbers, in even stretches that are each done at once."""
+    size = math.ceil(blocks / max(1, blocks * batch // _BLOCKS_AT_ONCE))
+    return (range(first, min(first + size, blocks)) for first in range(0, blocks, size))
 
 
-def _add_block(y: Tensor, start: int, matrix: Tensor, spectrum: Tensor, hop: int) -> None:
-    """Write a spectrum back to the block at `start`, adding where the previous block reached."""
-    block = y[start : start + len(matrix)].flatten(1)
-    overlap = len(matrix) - hop if start else 0
+def _analyse(x: Tensor, blocks: range, hop: int, matrix: Tensor) -> Tensor:
+    """The spectra of blocks of x, of which the last may be cut short: (blocks * batch, size, C)."""
+    size, span = matrix.shape
+    values = x[blocks.start * hop : (blocks.stop - 1) * hop + span].flatten(1)
+    spectra = x.new_empty(len(blocks), size, values.shape[1])
+    whole = (len(values) - span) // hop + 1
+    if whole:
+        torch.bmm(matrix.expand(whole, -1, -1), values.unfold(0, span, hop).mT, out=spectra[:whole])
+    if whole < len(blocks):
+        rest = values[whole * hop :]
+        torch.mm(matrix[:, : len(rest)], rest, out=spectra[whole])
+    return spectra.unflatten(2, x.shape[1:]).transpose(1, 2).contiguous().flatten(0, 1)
+
+
+def _mix(spectra: Tensor, mix: Tensor, offset: Tensor | None = None) -> Tensor:
+    """One matrix product per frequency, as a grouped convolution: that kernel is the fastest."""
+    image = spectra.view(1, len(spectra), 1, -1).permute(0, 3, 1, 2)
+    # A dilation changes nothing at width 1, but keeps torch from its slow one-thread kernel.
+    mixed = F.conv2d(image, mix.flatten(0, 1)[..., None, None], offset, dilation=2, groups=len(mix))
+    return mixed.permute(0, 2, 3, 1).reshape(len(spectra), 2 * len(mix), -1)
+
+
+def _synthesise(y: Tensor, blocks: range, spectra: Tensor, matrix: Tensor) -> None:
+    """Write spectra back to y (blocks + 1, hop, batch, C), adding where blocks overlap."""
+    values = torch.bmm(matrix.expand(len(spectra), -1, -1), spectra)
+    values = values.unflatten(0, (len(blocks), -1)).transpose(1, 2)
+    hop, overlap = y.shape[1], len(matrix) - y.shape[1]
+    y[blocks.start : blocks.stop, overlap:] = values[:, overlap:hop]
     if overlap:
-        block[overlap:].zero_()
-    block.addmm_(matrix[: len(block)], spectrum.flatten(1), beta=1 if overlap else 0)
+        if blocks.start == 0:
+            y[0, :overlap] = 0
+        y[blocks.start + 1 : blocks.stop + 1, :overlap] = values[:, hop:]
+        y[blocks.start : blocks.stop, :overlap] += values[:, :overlap]
 
 
 class _Blockwise(torch.autograd.Function):
@@ -57,26 +85,32 @@ class _Blockwise(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, x: Tensor, mix: Tensor, into: Tensor, back: Tensor, length: int
+        ctx: Any, x: Tensor, mix: Tensor, offset: Tensor | None, into: Tensor, back: Tensor
     ) -> Tensor:
-        hop = min(into.shape[1], len(back))
-        ctx.starts = range(0, min(len(x), length), hop)
+        length, batch = len(x) + len(back) - into.shape[1], x.shape[1]
+        ctx.hop = hop = min(into.shape[1], len(back))
+        ctx.blocks = math.ceil(min(len(x), length) / hop)
         ctx.save_for_backward(x, mix, into, back)
-        y = x.new_empty(length, x.shape[1], mix.shape[2])
-        for start in ctx.starts:
-            _add_block(y, start, back, _spectrum(x, start, into) @ mix, hop)
-        return y
+        y = x.new_empty(ctx.blocks + 1, hop, batch, mix.shape[1] // 2)
+        for blocks in _stretches(ctx.blocks, batch):
+            _synthesise(y, blocks, _mix(_analyse(x, blocks, hop, into), mix, offset), back)
+        return y.resize_(length, *y.shape[2:])
 
     @staticmethod
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         x, mix, into, back = ctx.saved_tensors
-        dy, dx, dmix = dy.contiguous(), torch.empty_like(x), torch.zeros_like(mix)
-        for start in ctx.starts:
-            spectrum = _spectrum(dy, start, back.T)
-            _add_block(dx, start, into.T, spectrum @ mix.mT, ctx.starts.step)
+        dx, dmix = x.new_empty(ctx.blocks + 1, ctx.hop, *x.shape[1:]), torch.zeros_like(mix)
+        dy, unmix, doffset = dy.contiguous(), mix.mT.contiguous(), 0
+        for blocks in _stretches(ctx.blocks, x.shape[1]):
+            spectra = _analyse(dy, blocks, ctx.hop, back.T)
+            _synthesise(dx, blocks, _mix(spectra, unmix), into.T)
             if ctx.needs_input_grad[1]:
-                dmix.baddbmm_(_spectrum(x, start, into).mT, spectrum)
-        return dx, dmix, None, None, None
+                inputs = _analyse(x, blocks, ctx.hop, into).view(len(spectra), len(mix), -1)
+                outputs = spectra.view(len(spectra), len(mix), -1)
+                dmix.baddbmm_(outputs.permute(1, 2, 0), inputs.transpose(0, 1))
+            if ctx.needs_input_grad[2]:
+                doffset += spectra.flatten(1).sum(0)
+        return dx.resize_(x.shape), dmix, doffset if ctx.needs_input_grad[2] else None, None, None
 
 
 class SpectralConvolution:
@@ -86,15 +120,19 @@ class SpectralConvolution:
         _, channels, width = weight.shape
         # Longer blocks waste less on overlap and cost more to transform; mixing grows with the
         # channels, so more channels favour longer blocks.
-        block = 2 * round((width + math.sqrt(width * (channels + width) / 2)) / 2)
+        block = 2 * max(width, round((width + math.sqrt(width * (channels + width) / 2)) / 2))
         self.transform = _transform(width, block, weight.dtype)
-        self.mix = torch.einsum("pk,oik->pio", self.transform.taps, weight).contiguous()
-        self.trimmed = width - 1
+        pairs = torch.einsum("fuvk,oik->fuovi", self.transform.taps, weight)
+        self.mix = pairs.reshape(block // 2, -1, 2 * channels)
+
+    @cached_property
+    def _unmix(self) -> Tensor:
+        return self.mix.mT.contiguous()
 
     def __call__(self, x: Tensor, bias: Tensor) -> Tensor:
         into, _, back = self.transform
-        return _Blockwise.apply(x, self.mix, into, back, len(x) - self.trimmed).add_(bias)
+        return _Blockwise.apply(x, self.mix, torch.outer(into.sum(1), bias).flatten(), into, back)
 
     def transposed(self, y: Tensor) -> Tensor:
         into, _, back = self.transform
-        return _Blockwise.apply(y.contiguous(), self.mix.mT, back.T, into.T, len(y) + self.trimmed)
+        return _Blockwise.apply(y.contiguous(), self._unmix, None, back.T, into.T)

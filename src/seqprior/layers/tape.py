@@ -11,7 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from seqprior.layers.convolution import as_image, convolution, from_image
+from seqprior.layers.convolution import as_image, from_image
+from seqprior.layers.folding import FoldedConvolution, fold
 from seqprior.layers.gates import Gate, Pooling
 from seqprior.layers.normalisation import (
     Affine,
@@ -20,19 +21,9 @@ from seqprior.layers.normalisation import (
     running_affine,
     update_running,
 )
+from seqprior.layers.residual import Fork, Join
 
 Step = Callable[[Tensor, Gate], Tensor]
-
-
-def _fold(layer: nn.Conv1d | nn.Linear, norm: Affine | None) -> tuple[Tensor, Tensor, Tensor]:
-    """Weight and bias of `layer` after `norm`, and the weight with the statistics held."""
-    assert layer.bias is not None
-    if norm is None:
-        return layer.weight, layer.bias, layer.weight
-    per_input = (-1,) + (1,) * (layer.weight.ndim - 2)
-    scale, shift, held = (v.view(per_input) for v in (norm.scale, norm.shift, norm.held_scale))
-    bias = layer.bias + (layer.weight * shift).flatten(1).sum(1)
-    return layer.weight * scale, bias, layer.weight * held
 
 
 class Tape:
@@ -40,9 +31,16 @@ class Tape:
 
     keep_inputs: keep what enters each ReLU, for gates that need it.
     update_statistics: let batch norm in training mode update its running averages.
+    folded: filled as layers are met. Passes through an unchanging model can share it.
     """
 
-    def __init__(self, keep_inputs: bool = False, update_statistics: bool = True) -> None:
+    def __init__(
+        self,
+        keep_inputs: bool = False,
+        update_statistics: bool = True,
+        folded: dict[nn.Conv1d, FoldedConvolution] | None = None,
+    ) -> None:
+        self.folded = {} if folded is None else folded
         self.keep_inputs = keep_inputs
         self.update_statistics = update_statistics
         self.steps: list[Step] = []
@@ -60,19 +58,15 @@ class Tape:
 
     def convolve(self, h: Tensor, layer: nn.Conv1d, norm: Affine | None = None) -> Tensor:
         """layer(norm(h)), without padding."""
-        weight, bias, held = _fold(layer, norm)
-        forward = convolution(weight, layer.dilation[0])
-
-        def back(m: Tensor, gate: Gate) -> Tensor:
-            trained = held is not weight and held.requires_grad
-            return (convolution(held, layer.dilation[0]) if trained else forward).transposed(m)
-
-        self.steps.append(back)
-        return forward(h, bias)
+        if layer not in self.folded:
+            self.folded[layer] = FoldedConvolution(layer, norm)
+        folded = self.folded[layer]
+        self.steps.append(lambda m, gate: folded.backward.transposed(m))
+        return folded.forward(h, folded.bias)
 
     def dense(self, h: Tensor, layer: nn.Linear, norm: Affine | None = None) -> Tensor:
         """layer(norm(h))."""
-        weight, bias, held = _fold(layer, norm)
+        weight, bias, held = fold(layer, norm)
         self.steps.append(lambda m, gate: m @ held)
         return F.linear(h, weight, bias)
 
@@ -107,20 +101,27 @@ class Tape:
         inputs, outputs = z.detach() if self.keep_inputs else None, h.detach()
         self.steps.append(lambda m, gate: gate.relu(m, inputs, outputs))
 
-    def max_pool(self, h: Tensor, width: int, norm: Affine) -> Tensor:
-        """The h at which norm(h) is greatest in each window, so that `norm` can come after."""
+    def convolve_and_pool(
+        self, h: Tensor, layer: nn.Conv1d, before: Affine | None, after: nn.BatchNorm1d, pool: int
+    ) -> tuple[Tensor, Affine]:
+        """`convolve`, `relu_norm` and a max-pool, whose way back visits the maxima alone."""
+        inner = Tape(False, self.update_statistics, self.folded)
+        z = inner.convolve(h, layer, before)
+        h, norm = inner.relu_norm(z, after)
         with torch.no_grad():
-            ordered = h * norm.scale.sign().to(h.dtype)
-            found = F.max_pool2d(as_image(ordered), (width, 1), return_indices=True)
-            maxima, pixels = map(from_image, found)
-            pooling = Pooling(ordered, maxima, pixels // h.shape[1])
-
-        def back(m: Tensor, gate: Gate) -> Tensor:
-            positions, m = gate.max_pool(m, pooling)
-            return m.new_zeros(len(ordered), *m.shape[1:]).scatter_(0, positions, m)
-
-        self.steps.append(back)
-        return h.gather(0, pooling.positions)
+            # Where norm(h) is greatest, so that the next layer can still apply the norm.
+            ordered = as_image(h * norm.scale.sign().to(h.dtype))
+            maxima, pixels = map(from_image, F.max_pool2d(ordered, (pool, 1), return_indices=True))
+            pooling = Pooling(
+                z.detach() if self.keep_inputs else None, maxima, pixels // h.shape[1]
+            )
+        folded, outputs = self.folded[layer], len(z)
+        self.steps.append(
+            lambda m, gate: folded.unpooled(*gate.max_pool(m, pooling), pool, outputs)
+        )
+        pooled = h.gather(0, pooling.positions)
+        self._gate(z.gather(0, pooling.positions) if self.keep_inputs else pooled, pooled)
+        return pooled, norm
 
     def flatten(self, h: Tensor) -> Tensor:
         """(length, batch, channels) -> (batch, channels * length)."""
@@ -130,14 +131,9 @@ class Tape:
 
     def add_rectified(self, total: Tensor, layer: nn.Conv1d) -> Tensor:
         """total + relu(layer(total)), over the positions that the unpadded layer reaches."""
-        branch = Tape(self.keep_inputs)
-        h = branch.relu(branch.convolve(total, layer))
-        kept = slice((len(total) - len(h)) // 2, (len(total) + len(h)) // 2)
-
-        def back(m: Tensor, gate: Gate) -> Tensor:
-            through = branch.pull_back(m, gate)
-            through[kept] += m
-            return through
-
-        self.steps.append(back)
-        return total[kept] + h
+        branch = Tape(self.keep_inputs, folded=self.folded)
+        margin = layer.dilation[0] * (layer.kernel_size[0] // 2)
+        kept = slice(margin, len(total) - margin)
+        total, skipped = Fork.apply(total, kept)
+        self.steps.append(lambda m, gate: Join.apply(branch.pull_back(m, gate), m, kept))
+        return skipped + branch.relu(branch.convolve(total, layer))

@@ -65,10 +65,11 @@ class BinaryModel(SequenceModel):
         self.check(x)
         # Each batch norm is applied by the layer after it, through its weights.
         h, norm = tape.sequences(x.to(self.output.weight.dtype)), None
-        for block in self.convolutions:
+        *early, last = self.convolutions
+        for block in early:
             h, norm = tape.relu_norm(tape.convolve(h, block.linear, norm), block.norm)
-        assert norm is not None
-        h, norm = tape.flatten(tape.max_pool(h, self.pool, norm)), norm.repeat(self.windows)
+        h, norm = tape.convolve_and_pool(h, last.linear, norm, last.norm, self.pool)
+        h, norm = tape.flatten(h), norm.repeat(self.windows)
         for block in self.dense:
             h, norm = tape.relu_norm(tape.dense(h, block.linear, norm), block.norm)
         return (tape.dense(h, self.output, norm).to(self.output.weight.dtype),)
