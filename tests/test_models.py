@@ -20,7 +20,7 @@ from networks import (
     twins,
 )
 
-from seqprior import BinaryModel, ProfileModel, attribution_prior
+from seqprior import BinaryModel, ProfileModel, attribution_prior, deep_shap
 from seqprior.settings import Fourier, Penalty
 from seqprior.training.objective import Objective
 
@@ -272,6 +272,20 @@ def test_mixed_precision_stays_close_to_float32(shape, prior, device, monkeypatc
     assert mixed_losses != losses
     # Rounding to eight bits flips some ReLUs and pools, so it is the direction that must hold.
     assert torch.cosine_similarity(joined(mixed_gradients), joined(full_gradients), 0) > 0.95
+
+
+@pytest.mark.parametrize("shape", SMALL)
+def test_a_callers_autocast_changes_nothing_on_a_cpu(shape):
+    results = []
+    for enabled in (True, False):
+        model, _ = twins(shape, torch.float32)
+        x = sequences(4, model.length).float()
+        with torch.autocast("cpu", enabled=enabled):
+            loss = model(x)[0].square().mean() + attribution_prior(model, x)
+            scores = deep_shap(model, x, 2)
+        loss.backward()
+        results.append([loss, scores, *(p.grad for p in model.parameters())])
+    torch.testing.assert_close(*results, rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("shape", SMALL)

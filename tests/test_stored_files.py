@@ -20,9 +20,6 @@ from seqprior.training.fit import new_model
 
 CONTIGS = Contigs({"1": 2**32, "chrÜ": 100})
 STARTS = np.array([2**32 + 5, 17, 2**32])
-UNEXPLAINED = pytest.mark.xfail(
-    raises=(OSError, IndexError), strict=True, reason="read_checkpoint lets torch's error through"
-)
 
 
 @pytest.fixture
@@ -76,8 +73,8 @@ def test_a_checkpoint_cannot_run_code(model_file):
     [
         lambda path: path.write_bytes(b""),
         lambda path: path.write_bytes(path.read_bytes()[:1000]),
-        pytest.param(lambda path: path.write_bytes(path.read_bytes()[:-100]), marks=UNEXPLAINED),
-        pytest.param(lambda path: path.write_text("epoch\tloss\n1\t0.5\n"), marks=UNEXPLAINED),
+        lambda path: path.write_bytes(path.read_bytes()[:-100]),
+        lambda path: path.write_text("epoch\tloss\n1\t0.5\n"),
         lambda path: torch.save(load_model(path).state_dict(), path),
         lambda path: torch.save(torch.zeros(3), path),
     ],

@@ -10,6 +10,7 @@ from seqprior.layers.gates import Gradient
 from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
 from seqprior.settings import default_cutoff
+from seqprior.tensors import without_cpu_autocast
 
 TrackLoss = Callable[[Tensor], Tensor]
 
@@ -75,6 +76,7 @@ def gradient_times_input(model: SequenceModel, x: Tensor, logits: Tensor, tape: 
     return (gradient * x).sum(1)
 
 
+@without_cpu_autocast
 def attribution_prior(
     model: SequenceModel, x: Tensor, control: Tensor | None = None, cutoff: int | None = None
 ) -> Tensor:

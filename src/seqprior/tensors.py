@@ -1,5 +1,8 @@
 """Where tensors live, and how sequences become tensors."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import torch
 from torch import Tensor
 
@@ -8,6 +11,13 @@ from seqprior.bases import N
 # Activations of about this many values stay in a CPU's cache from one layer to the next.
 _CPU_VALUES = 700_000
 _GPU_VALUES = 50_000_000
+
+Function = TypeVar("Function", bound=Callable)
+
+
+def without_cpu_autocast(function: Function) -> Function:
+    """In torch 2.13, the bfloat16 gradient of a dilated convolution on a CPU is wrong."""
+    return torch.autocast("cpu", enabled=False)(function)
 
 
 def best_device() -> torch.device:

@@ -12,7 +12,13 @@ from seqprior.layers.folding import FoldedConvolution
 from seqprior.layers.gates import Gradient, Rescale
 from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
-from seqprior.tensors import one_hot, reuse_freed_memory, rows_per_pass, to_codes
+from seqprior.tensors import (
+    one_hot,
+    reuse_freed_memory,
+    rows_per_pass,
+    to_codes,
+    without_cpu_autocast,
+)
 
 Method = Literal["deepshap", "grad_ref"]
 _SHUFFLED_AT_ONCE = 64
@@ -86,6 +92,7 @@ def _references(x: Tensor, references: int | Tensor, step: int) -> Iterator[Tens
         yield from map(one_hot, torch.from_numpy(shuffles).split(step))
 
 
+@without_cpu_autocast
 def explain(
     model: SequenceModel,
     x: Tensor,

@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from seqprior.bases import N, Codes
+from seqprior.bases import Codes, N
 
 SEED = 20200219
 _BASES = np.arange(4)

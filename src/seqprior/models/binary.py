@@ -8,6 +8,7 @@ from torch.nn import functional as F
 
 from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
+from seqprior.tensors import without_cpu_autocast
 
 
 class _Block(nn.Module):
@@ -58,6 +59,7 @@ class BinaryModel(SequenceModel):
         )
         self.output = nn.Linear(sizes[-1], tasks)
 
+    @without_cpu_autocast
     def forward(self, x: Tensor) -> Tensor:
         return self.trace(x, None, Tape())[0]
 

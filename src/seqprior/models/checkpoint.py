@@ -1,6 +1,5 @@
 """Models on disk: plain values and tensors only, so that loading one cannot run code."""
 
-import pickle
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +30,11 @@ def save_model(model: SequenceModel, path: str | Path, **about: Any) -> None:
 
 
 def read_checkpoint(path: str | Path) -> dict[str, Any]:
-    try:
-        stored = torch.load(path, map_location="cpu", weights_only=True)
-    except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
-        raise InputError(f"{path} is cut off, or is not a seqprior checkpoint.") from error
+    with Path(path).open("rb") as file:
+        try:
+            stored = torch.load(file, map_location="cpu", weights_only=True)
+        except Exception as error:  # Other bytes make torch's reader fail in many ways.
+            raise InputError(f"{path} is cut off, or is not a seqprior checkpoint.") from error
     if not isinstance(stored, dict) or "format_version" not in stored:
         raise InputError(f"{path} is not a seqprior checkpoint.")
     if stored["format_version"] > FORMAT_VERSION:

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel, Weighting
+from seqprior.tensors import without_cpu_autocast
 
 
 class ProfileModel(SequenceModel):
@@ -61,6 +62,7 @@ class ProfileModel(SequenceModel):
         # loss so high that a small dataset's few steps are all spent undoing it.
         nn.init.zeros_(self.count_mix.weight[:, strands:])
 
+    @without_cpu_autocast
     def forward(self, x: Tensor, control: Tensor | None = None) -> tuple[Tensor, ...]:
         return self.trace(x, control, Tape())
 
