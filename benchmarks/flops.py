@@ -30,7 +30,7 @@ def _layers(shape: Shape) -> list[int]:
 def training_flops(shape: Shape, prior: bool) -> float:
     """Per row: forwards, and backwards to the weights and to each layer's input but the first.
 
-    The prior adds, for positives only, a pass back to the sequence and the two passes that train it.
+    The prior adds, for positives only, a pass back to the sequence and two passes to train it.
     """
     layers = _layers(shape)
     for_prior = 3 * sum(layers) * shape.positives / shape.rows if prior else 0

@@ -66,7 +66,7 @@ for name, seeds, logged_as, datasets in training_rules():
         shell:
             "{params.script} --sources {params.sources:q} --recipe {params.recipe:q}"
             " --penalty {params.penalty:q} --weight {input.weight:q} --models {output.model:q}"
-            " --device {params.device} --log {log:q}"
+            " --code {params.code} --device {params.device} --log {log:q}"
 
     if name != "train":
         workflow.ruleorder(name, "train")

@@ -18,6 +18,7 @@ def main(
     penalty: Penalty,
     weight: list[Path],
     models: list[Path],
+    code: str,
     device: Device,
     log: Path,
 ) -> None:
@@ -25,7 +26,7 @@ def main(
     if weight:
         penalty = replace(penalty, weight=float(weight[0].read_text()))
     folders = [model.parent for model in models]
-    train_seeds(sources, recipe, penalty, folders, partial(start_logging, log))
+    train_seeds(sources, recipe, penalty, folders, code, partial(start_logging, log))
 
 
 if __name__ == "__main__":

@@ -30,6 +30,10 @@ class Sources:
     strands: int = 2
     outputs: int = 0
 
+    @property
+    def files(self) -> list[Path]:
+        return [self.sequence, self.examples, *self.signal, *filter(None, self.control)]
+
 
 @dataclass(frozen=True)
 class Batch:

@@ -16,6 +16,7 @@ from seqprior.models.checkpoint import MODELS
 from seqprior.settings import Architecture, Penalty, Training
 from seqprior.training.history import History, best_epoch
 from seqprior.training.objective import Objective
+from seqprior.training.snapshot import Snapshot
 
 #: Wraps an epoch's batches, given a description and their number, as `tqdm` does.
 Progress = Callable[[Iterable[Batch], str, int], Iterable[Batch]]
@@ -60,13 +61,23 @@ def fit(
     settings: Training,
     seed: int,
     progress: Progress = lambda batches, description, total: batches,
+    snapshot: Snapshot | None = None,
 ) -> History:
     """Train the model in place, and leave it as it was after its best epoch."""
     model.to(train.device)
     objective = Objective(model, penalty, settings.mixed_precision and train.device.type == "cuda")
     optimizer = torch.optim.Adam(model.parameters(), settings.learning_rate, fused=True)
     history: History = []
-    for epoch in range(1, settings.max_epochs + 1):
+    if state := snapshot and snapshot.load():
+        # An epoch's batches follow from the seed and its number, so no generator has to be kept.
+        model.load_state_dict(state["model"])
+        optimizer.load_state_dict(state["optimizer"])
+        history, best = state["history"], state["best"]
+        log.info("Resuming after epoch %d.", len(history))
+    for epoch in range(len(history) + 1, settings.max_epochs + 1):
+        losses = [row["validation_loss"] for row in history]
+        if should_stop(losses, settings.patience, settings.min_improvement):
+            break
         started = time.perf_counter()
         batches = train.epoch(np.random.default_rng([seed, epoch]))
         trained, rows = run_epoch(
@@ -88,8 +99,12 @@ def fit(
             )
         if best_epoch(history) is history[-1]:
             best = deepcopy(model.state_dict())
-        losses = [row["validation_loss"] for row in history]
-        if should_stop(losses, settings.patience, settings.min_improvement):
-            break
+        if snapshot:
+            snapshot.save(
+                model=model.state_dict(),
+                optimizer=optimizer.state_dict(),
+                history=history,
+                best=best,
+            )
     model.load_state_dict(best)
     return history

@@ -16,9 +16,13 @@ from seqprior.settings import Architecture, Penalty, Sampling, Training
 from seqprior.tensors import best_device
 from seqprior.training.fit import Progress, fit, new_model
 from seqprior.training.history import best_epoch
+from seqprior.training.snapshot import Snapshot
 from seqprior.training.weights import half_the_loss, same_share
 
 log = logging.getLogger(__name__)
+
+#: In a run's folder. It is no output of the rule, or Snakemake would delete it with a failed job.
+SNAPSHOT = "unfinished.pt"
 
 
 @dataclass(frozen=True)
@@ -54,14 +58,23 @@ def choose_weight(reference: Path, sources: Sources, sampling: Sampling, penalty
 
 
 def train(
-    sources: Sources, recipe: Recipe, penalty: Penalty, seed: int, folder: Path, progress: Progress
+    sources: Sources,
+    recipe: Recipe,
+    penalty: Penalty,
+    seed: int,
+    folder: Path,
+    progress: Progress,
+    code: str = "",
 ) -> None:
+    """Train, or go on from a snapshot of the same run. `code` is a digest of the training code."""
     prepare_process()
     device = best_device()
     log.info("Seed %d on %s with %d threads: %s", seed, device, torch.get_num_threads(), penalty)
     model = new_model(recipe.architecture, seed)
     loaders = [Loader(sources, split, recipe.sampling, device) for split in ("train", "validation")]
-    history = fit(model, loaders[0], loaders[1], penalty, recipe.training, seed, progress)
+    written = [file.stat().st_mtime_ns for file in sources.files]
+    snapshot = Snapshot(folder / SNAPSHOT, repr((sources, written, recipe, penalty, seed, code)))
+    history = fit(model, loaders[0], loaders[1], penalty, recipe.training, seed, progress, snapshot)
     write_table(folder / "history.tsv", history[0], (row.values() for row in history))
     save_model(
         model,

@@ -11,11 +11,11 @@ from tqdm import tqdm
 
 from seqprior.examples.batches import Batch, Sources
 from seqprior.settings import Penalty
-from seqprior.training.run import Recipe, train
+from seqprior.training.run import SNAPSHOT, Recipe, train
 
 
 def _train_folder(
-    sources: Sources, recipe: Recipe, penalty: Penalty, folder: Path, threads: int
+    sources: Sources, recipe: Recipe, penalty: Penalty, folder: Path, code: str, threads: int
 ) -> None:
     def progress(batches: Iterable[Batch], epoch: str, total: int) -> Iterable[Batch]:
         title = f"{' '.join(folder.parts[-3:])}, {epoch}"
@@ -24,7 +24,7 @@ def _train_folder(
         )
 
     torch.set_num_threads(threads)
-    train(sources, recipe, penalty, int(folder.name.removeprefix("seed")), folder, progress)
+    train(sources, recipe, penalty, int(folder.name.removeprefix("seed")), folder, progress, code)
 
 
 def train_seeds(
@@ -32,6 +32,7 @@ def train_seeds(
     recipe: Recipe,
     penalty: Penalty,
     folders: Sequence[Path],
+    code: str,
     start: Callable[[], None],
 ) -> None:
     """Train into each folder `seed<k>`. Several get a process each, which calls `start` first.
@@ -39,10 +40,13 @@ def train_seeds(
     Processes, not threads: at this size a step is limited by Python's launching of kernels.
     """
     threads = max(1, torch.get_num_threads() // len(folders))
-    jobs = [(sources, recipe, penalty, folder, threads) for folder in folders]
+    jobs = [(sources, recipe, penalty, folder, code, threads) for folder in folders]
     if len(jobs) == 1:
         _train_folder(*jobs[0])
-        return
-    with ProcessPoolExecutor(len(jobs), get_context("spawn"), start) as pool:
-        for future in [pool.submit(_train_folder, *job) for job in jobs]:
-            future.result()
+    else:
+        with ProcessPoolExecutor(len(jobs), get_context("spawn"), start) as pool:
+            for future in [pool.submit(_train_folder, *job) for job in jobs]:
+                future.result()
+    # Only now: a job that fails loses the models of its finished seeds too.
+    for folder in folders:
+        (folder / SNAPSHOT).unlink()
