@@ -5,7 +5,7 @@ import tempfile
 
 import yaml
 
-from seqprior.plan.jobs import Job
+from seqprior.plan.jobs import listed_jobs
 from seqprior.plan.summary import describe
 
 #: What a study needs apart from its datasets.
@@ -40,9 +40,7 @@ def pending_jobs():
         )
     if dry_run.returncode:
         raise WorkflowError(dry_run.stdout + dry_run.stderr)
-    blocks = re.findall(r"^(?:local)?rule (\w+):\n((?:    .*\n)+)", dry_run.stdout, re.MULTILINE)
-    lines = [(name, re.search(r"wildcards: (.*)|\Z", block)[1] or "") for name, block in blocks]
-    return [Job(name, dict(re.findall(r"(\w+)=(.*?)(?=, \w+=|$)", line))) for name, line in lines]
+    return listed_jobs(dry_run.stdout)
 
 
 def show_plan(log):
