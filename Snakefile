@@ -5,11 +5,13 @@ min_version("9.27")
 
 include: "rules/common/config.smk"
 include: "rules/common/arguments.smk"
+include: "rules/common/checks.smk"
 include: "rules/common/resources.smk"
 include: "rules/common/targets.smk"
 include: "rules/simulation.smk"
 include: "rules/downloads.smk"
 include: "rules/genome.smk"
+include: "rules/checks.smk"
 include: "rules/preparation.smk"
 include: "rules/tracks.smk"
 include: "rules/training.smk"
@@ -19,7 +21,9 @@ include: "rules/report.smk"
 
 
 onstart:
-    check_machine()
+    to_run = [] if workflow.touch else list(workflow.dag.needrun_jobs())
+    check_machine(to_run)
+    check_edited_inputs(to_run)
 
 
 rule all:

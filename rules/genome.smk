@@ -38,27 +38,3 @@ rule make_examples:
     shell:
         "{params.script} --contigs {input.contigs:q} --layout {params.layout:q}"
         " --examples {output.examples:q} --account {output.account:q} --log {log:q}"
-
-
-rule check_inputs:
-    """Hold back the heavy jobs until every dataset's files agree with its genome."""
-    input:
-        lambda wildcards: [
-            file
-            for dataset in STUDIES.in_group(wildcards.group)
-            for file in paths.checked_files(dataset)
-        ],
-    output:
-        touch("resources/checks/{group}.ok"),
-    log:
-        "logs/check_inputs/{group}.log",
-    localrule: True
-    conda:
-        "../envs/genomics.yaml"
-    params:
-        **script("check_inputs"),
-        datasets=lambda wildcards: as_json(
-            [paths.given_files(dataset) for dataset in STUDIES.in_group(wildcards.group)]
-        ),
-    shell:
-        "{params.script} --datasets {params.datasets:q} --log {log:q}"

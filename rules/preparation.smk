@@ -3,7 +3,7 @@ rule index_genome:
     input:
         sequence=rules.pack_genome.output.sequence,
         contigs=rules.pack_genome.output.contigs,
-        checked=ancient("resources/checks/{group}.ok"),
+        checked=ancient("resources/genomes/{genome}/{group}.ok"),
     output:
         index_folder=directory("resources/genomes/{genome}/bwa.{group}"),
     log:

@@ -144,6 +144,21 @@ def test_fastq_is_aligned_and_missing_peaks_are_called(load):
     assert paths.checked_files(mine) == [paths.contigs(mine), "r.bam"]
 
 
+def test_relaxed_peaks_and_local_annotations_are_checked_too(load):
+    annotations = {"annotations": {"a": ["s.bw", f"{URL}/a.bed"]}}
+    mine = load({"reads": "r.bam", "relaxed_peaks": "p.bed"}, annotations).datasets["mine"]
+    assert paths.given_files(mine)["peaks"] == ["p.bed", "s.bw"]
+
+
+@pytest.mark.parametrize(("key", "file"), [("signal", "tracks/TF.bw"), ("peaks", "peaks/TF.bed")])
+def test_an_input_that_a_rule_could_replace_is_refused(load, key, file):
+    path = Path("results/mine", file)
+    path.parent.mkdir(parents=True)
+    path.touch()
+    with pytest.raises(InputError, match=f"{path} is an input, but the workflow writes"):
+        load({"peaks": "p.bed", key: f"./{path}"})
+
+
 def test_the_papers_datasets():
     datasets = load_studies(FOLDER, {}).of("fourier")
     assert {
@@ -163,6 +178,8 @@ def test_the_papers_datasets():
         "NOS": ("mm10", 3, 2, 64, 64, 1, False),
         "K562": ("GRCh38", 1, 1, 256, 256, 1, True),
     }
+    batches = [one.batches.of("profile") for one in datasets]
+    assert [(one.positives, one.negatives) for one in batches] == [(32, 32)] * 3 + [(64, 0)]
     for one in datasets:
         autosomes = range(1, 20 if one.name == "NOS" else 23)
         splits = sorted(one.train_chroms + one.validation_chroms + one.test_chroms)

@@ -62,6 +62,7 @@ datasets:
     peak_calling: {assay: dnase}
     binary: {filters: 256}
     profile: {filters: 256}
+    batches: {profile_positives: 64, profile_negatives: 0}
     annotations:
       footprints:
         - footprints:h.K562-DS52908/interval.all.fps.0.01.bed.gz

@@ -84,11 +84,6 @@ def shards_of(pattern):
     return pick
 
 
-def checked(wildcards):
-    """Heavy jobs wait for the checks, but are not rerun because of them."""
-    return ancient(f"resources/checks/{STUDIES.group(wildcards.dataset)}.ok")
-
-
 def remotes(wildcards, output):
     return as_json({str(file): SUPPLY.downloads[file] for file in output})
 

@@ -13,7 +13,7 @@ from seqprior.config import derived, paths
 from seqprior.config.load import read_layer
 from seqprior.config.paths import RUN_FOLDER
 from seqprior.config.schema import EXPERIMENT
-from seqprior.config.studies import PAPERS, load_studies
+from seqprior.config.studies import OWN, PAPERS, load_studies
 from seqprior.config.supply import DOWNLOADS, RUN, short_name
 from seqprior.errors import InputError
 
@@ -53,7 +53,8 @@ def download_rules():
         yield f"download_{address}_archive", members, f"{address}.archive"
 
 
-CONFIG_FOLDERS = [Path(file).parent for file in workflow.configfiles]
+# Resolved, or another spelling of the config's path would rename the inputs and rerun everything.
+CONFIG_FOLDERS = [Path(file).parent.resolve() for file in workflow.configfiles]
 STUDIES = plainly(load_studies, ROOT / "config", config, CONFIG_FOLDERS)
 DATASETS, SUPPLY = STUDIES.datasets, STUDIES.supply
 GENOMES = {short_name(dataset.genome): dataset.genome for dataset in DATASETS.values()}

@@ -38,9 +38,8 @@ def model_threads(wildcards):
     return 4 if getattr(DATASETS[wildcards.dataset], wildcards.model).filters >= 48 else 1
 
 
-def check_machine():
+def check_machine(jobs):
     """Stop before the first job, and not hours later, if some job cannot run here."""
-    jobs = list(workflow.dag.needrun_jobs())
     on_gpus = [job for job in jobs if workflow.local_exec and job.params.get("device") == "gpu"]
     if on_gpus and not (visible_gpus() and (USES_CONDA or torch_has_gpu())):
         raise WorkflowError(

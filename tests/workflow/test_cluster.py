@@ -90,7 +90,9 @@ def test_jobs_go_to_their_partitions_and_environments(on_slurm, study, prefix):
 def test_each_script_finds_its_imports_in_its_rules_environment(prefix):
     built = {file.read_text(): file.with_suffix("") for file in prefix.glob("*.yaml")}
     rules = "".join(file.read_text() for file in (ROOT / "rules").glob("*.smk"))
-    pairs = re.findall(r'(?s)"\.\./(envs/\w+\.yaml)".*?\*\*(?:script|downloader)\("(\w+)"\)', rules)
+    pairs = re.findall(
+        r'(?s)"\.\./(envs/\w+\.yaml)".*?\*\*(?:script|downloader|command)\("(\w+)"\)', rules
+    )
     assert {name for _, name in pairs} == {file.stem for file in (ROOT / "scripts").glob("*.py")}
     for environment in {environment for environment, _ in pairs}:
         names = ", ".join(name for its, name in pairs if its == environment)
@@ -103,7 +105,7 @@ def test_a_job_that_sees_no_gpu_fails_and_a_retry_asks_for_more(on_slurm, experi
     name, dataset = "my data (v1)", experiment.dataset(models="binary", binary={"filters": 64})
     settings = {"device": "auto", "datasets": {name: dataset}}
     arguments = ["--configfile", write_config(tmp_path / "my.yaml", TINY, settings)]
-    snakemake(tmp_path, "resources/checks/own.ok", *arguments)
+    snakemake(tmp_path, "check_inputs", *arguments)
     model = f"results/{name}/models/binary/none/seed0/model.pt"
     env = {"SEQPRIOR_CONDA": "no"}
     _, rows = on_slurm(

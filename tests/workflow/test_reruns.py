@@ -56,6 +56,12 @@ SETTINGS = {
         {"count_read_ends a", "pack_signal a"} | WEIGHT | training(A_PROFILE),
     ),
     "one dataset's setting": ({"datasets": {"b": {"training": {"patience": 5}}}}, training(B)),
+    "the labels and the read filter at once": (
+        {"labels": {"stride": 25}, "read_filter": {"min_mapq": 10}},
+        {"make_examples a/binary", "make_examples b/binary", "count_read_ends a", "pack_signal a"}
+        | WEIGHT
+        | training(EVERY),
+    ),
     "one more seed": ({"seeds": 2}, training(EVERY, seed=1)),
     "the number of references": (
         {"attribution": {"references": 3}},
@@ -140,7 +146,9 @@ def test_touch_accepts_an_edit_as_harmless(finished, tmp_path):
     root = copy_workflow(tmp_path)
     with (root / "src/seqprior/training/fit.py").open("a") as file:
         file.write("assert True\n")
-    snakemake(folder, "--touch", "--configfile", folder / "my.yaml", root=root)
+    # On a cluster, this is done where there is no GPU.
+    arguments = ["--touch", "--configfile", folder / "my.yaml", "--config", "device=gpu"]
+    snakemake(folder, *arguments, root=root, env={"CUDA_VISIBLE_DEVICES": ""})
     assert reruns((folder, finished[1]), root, {}) == set()
 
 
@@ -149,3 +157,38 @@ def test_another_dataset_reruns_only_the_checks(finished, experiment, tmp_path):
     planned = reruns(finished, copy_workflow(tmp_path), edit)
     assert "train c/binary/none/0" in planned
     assert {job for job in planned if job.partition(" ")[2][:1] != "c"} == {"check_inputs "}
+
+
+def with_reads(file):
+    return {"tasks": {"TF": {"reads": str(file)}}}
+
+
+def test_other_reads_rerun_the_profile_models(finished, experiment, tmp_path):
+    edit = {"datasets": {"a": with_reads(experiment.control)}}
+    expected = {"count_read_ends a", "pack_signal a"} | WEIGHT | training(A_PROFILE)
+    assert reruns(finished, copy_workflow(tmp_path), edit) == expected
+
+
+@pytest.mark.parametrize(("name", "started"), [("a", set()), ("c", {"make_examples"})])
+def test_a_failed_check_costs_no_finished_model(finished, experiment, tmp_path, name, started):
+    folder, root = shutil.copytree(finished[0], tmp_path / "copy", symlinks=True), tmp_path
+    (tmp_path / "other.sam").write_text("@SQ\tSN:chr1\tLN:999\n")
+    good = {"datasets": {name: experiment.dataset()}}
+    bad = merged(merged(finished[1], good), {"datasets": {name: with_reads(root / "other.sam")}})
+    file = write_config(tmp_path / "bad.yaml", bad)
+    printed = snakemake(folder, "--configfile", file, root=copy_workflow(root), fails=True)
+    assert "other.sam: contig 'chr1' is 999 bases long" in printed
+    assert {rule for rule, _ in jobs(printed)} - {"check_inputs"} == started
+    planned = reruns((folder, finished[1]), root, good)
+    assert {job for job in planned if job.partition(" ")[2][:1] in ("a", "b")} == set()
+
+
+def test_the_spelling_of_the_configs_path_changes_no_job(experiment, tmp_path):
+    (tmp_path / "link").symlink_to(experiment.folder)
+    mine = {"genome": "genome.fa", "tasks": {"TF": {"peaks": "peaks.narrowPeak"}}}
+    file = write_config(experiment.folder / "beside.yaml", TINY, {"datasets": {"mine": mine}})
+    plain, linked = (
+        [job for job in jobs(snakemake(tmp_path, "-n", "--configfile", one)) if "genome" in job[1]]
+        for one in (file, tmp_path / "link" / file.name)
+    )
+    assert plain == linked != []

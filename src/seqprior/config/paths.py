@@ -4,7 +4,7 @@ from typing import Any
 
 from seqprior.config import derived
 from seqprior.config.schema import Dataset, Source
-from seqprior.config.supply import called_peaks, short_name
+from seqprior.config.supply import DOWNLOADS, called_peaks, short_name
 from seqprior.settings import ModelKind
 
 RUN_FOLDER = "results/{dataset}/models/{model}/{prior}/seed{seed}"
@@ -122,22 +122,30 @@ def results(dataset: Dataset) -> list[str]:
     return [f"results/{dataset.name}/{file}" for file in ("report.html", *annotations)]
 
 
+def gate(dataset: Dataset) -> str:
+    """An empty file, which says that the dataset has once passed its checks on this genome."""
+    return f"results/{dataset.name}/checks/{short_name(dataset.genome)}.ok"
+
+
 def given_files(dataset: Dataset) -> dict[str, Any]:
     """A `prepare.checks.Given`: the inputs that no heavy job has to make."""
-    made = f"results/{dataset.name}/alignments/"
+    made = f"results/{dataset.name}/alignments/", f"results/{dataset.name}/peaks/"
     all_reads = [file for one in dataset.sources() for file in one.reads or ()]
-    called = {called_peaks(dataset, task) for task in dataset.tasks} & set(peaks(dataset))
+    beds = [file for model in dataset.models for file in layout_files(dataset, model)]
+    # Training does not use annotations, so it does not wait for a server to deliver one.
+    annotations = (file for files in dataset.annotations.values() for file in files)
+    beds += [file for file in annotations if not file.startswith(f"{DOWNLOADS}/")]
     return {
         "contigs": contigs(dataset),
         "reads": [file for file in dict.fromkeys(all_reads) if not file.startswith(made)],
         "bigwigs": list(dict.fromkeys(file for one in dataset.sources() for file in one.bigwigs)),
-        "peaks": [file for file in peaks(dataset) if called and file not in called],
+        "peaks": [file for file in dict.fromkeys(beds) if not file.startswith(made)],
         "splits": derived.splits(dataset),
     }
 
 
 def checked_files(dataset: Dataset) -> list[str]:
-    """What the checks wait for. Making the examples checks the peaks, unless some are called."""
+    """What the checks wait for. Making the examples checks the splits, unless peaks are called."""
     given = given_files(dataset)
     files = [given["contigs"], *given["reads"], *given["bigwigs"], *given["peaks"]]
     if any(task.peaks == called_peaks(dataset, name) for name, task in dataset.tasks.items()):

@@ -37,9 +37,6 @@ class Studies:
         """A user's datasets are checked together, and a study's one by one."""
         return OWN if name in self.members[OWN] else name
 
-    def in_group(self, group: str) -> list[Dataset]:
-        return self.of(OWN) if group == OWN else [self.datasets[group]]
-
 
 def load_studies(folder: Path, user: Layer, folders: Sequence[Path] = ()) -> Studies:
     """`folder` is the workflow's config/, and `folders` hold the user's config files.

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from seqprior.config.schema import EXPERIMENT, MACS3, Dataset, Source, Strands, Task
@@ -34,6 +35,20 @@ def _setting(key: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
+
+
+def _refuse_own_outputs(dataset: Dataset) -> None:
+    """Snakemake would take such an input for a rule's output, and write over it."""
+    files = [file for source in dataset.sources() for file in source.files]
+    files += [f for task in dataset.tasks.values() for f in (task.peaks, task.relaxed_peaks) if f]
+    files += [file for listed in dataset.annotations.values() for file in listed]
+    for file, name in product(files, ("alignments", "annotations", "peaks", "tracks")):
+        folder = Path("results", dataset.name, name)
+        if Path(file).is_relative_to(folder) and Path(file).exists():
+            raise InputError(
+                f"datasets.{dataset.name}: {file} is an input, but the workflow writes the files "
+                f"in {folder}/ and could replace it. Move it elsewhere."
+            )
 
 
 class Supply:
@@ -168,6 +183,7 @@ class Supply:
 
     def locate(self, dataset: Dataset) -> None:
         """Point the dataset at its files."""
+        _refuse_own_outputs(dataset)
         with _setting(f"datasets.{dataset.name}.genome"):
             dataset.genome = self._genome(dataset)
         for name, task in dataset.tasks.items():
