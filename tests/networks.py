@@ -38,6 +38,7 @@ ODD = {
     "profile-many-tracks": profile(9, 2, 17, 3, 9, 11, 31),
     "profile-48-tracks": profile(24, 2, 50, 2, 5, 13, 38),
     "profile-256-filters": profile(1, 1, 256, 3, 21, 75, 70),
+    "profile-wide-head": profile(5, 2, 51, 5, 9, 61, 83),
     "profile-pointwise": profile(2, 1, 8, 2, 1, 1, 40),
 }
 SHAPES = PAPER | ODD

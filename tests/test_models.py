@@ -22,6 +22,7 @@ from networks import (
 
 from seqprior import BinaryModel, ProfileModel, attribution_prior, deep_shap
 from seqprior.settings import Fourier, Penalty
+from seqprior.training import objective
 from seqprior.training.objective import Objective
 
 TOLERANCE = {torch.float32: 1e-4, torch.float64: 1e-9}
@@ -132,8 +133,15 @@ def test_profile_step_on_odd_batches(rows, positives, control, dtype, device):
 
 @pytest.mark.parametrize("prior", ["fourier", "l2"])
 @pytest.mark.parametrize("shape", SMALL)
-def test_a_batch_too_big_for_one_pass(shape, prior, device):
-    assert_same_step(shape, prior, torch.float64, device, rows=211, positives=195)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_batch_too_big_for_one_pass(shape, prior, threads, device, monkeypatch):
+    monkeypatch.setattr(objective, "rows_per_pass", lambda *_: 4)
+    torch.set_num_threads(threads)
+    try:
+        assert_same_step(shape, prior, torch.float64, device, rows=21, positives=14)
+        assert torch.get_num_threads() == threads
+    finally:
+        torch.set_num_threads(1)
 
 
 @pytest.mark.parametrize("shape", SMALL)
@@ -162,10 +170,10 @@ def test_validation_gives_the_same_losses_and_changes_nothing(shape, device):
 def test_several_steps_follow_the_plain_model(shape, device):
     """Nothing that was derived from the weights may outlive an update of them."""
     ours, exact = twins(shape, device=device)
-    objective, batch = Objective(ours, Penalty("fourier", 2.0)), random_batch(ours, 8, 4)
+    step, batch = Objective(ours, Penalty("fourier", 2.0)), random_batch(ours, 8, 4)
     optimizers = [torch.optim.SGD(model.parameters(), 1e-3) for model in (ours, exact)]
     for _ in range(3):
-        loss = objective(batch)["loss"].item()
+        loss = step(batch)["loss"].item()
         assert loss == pytest.approx(plain_step(exact, batch, "fourier", 2, cutoff(ours)), 1e-8)
         for optimizer in optimizers:
             optimizer.step()

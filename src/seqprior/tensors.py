@@ -9,7 +9,7 @@ from torch import Tensor
 from seqprior.bases import N
 
 # Activations of about this many values stay in a CPU's cache from one layer to the next.
-_CPU_VALUES = 700_000
+_CPU_VALUES = 1_450_000
 _GPU_VALUES = 50_000_000
 
 Function = TypeVar("Function", bound=Callable)
@@ -27,7 +27,7 @@ def best_device() -> torch.device:
 def rows_per_pass(length: int, filters: int, device: torch.device) -> int:
     """How many independent rows to send through a network at once."""
     if device.type == "cpu":
-        return max(4, _CPU_VALUES // (length * filters))
+        return max(8, _CPU_VALUES // (length * filters))
     return max(1, _GPU_VALUES // (length * filters))
 
 

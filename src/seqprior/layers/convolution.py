@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from seqprior.layers import winograd
 from seqprior.layers.spectral import SpectralConvolution
 
 # The kernels fill vector registers with output channels, and idle when there are fewer.
@@ -60,7 +61,7 @@ class PolyphaseConvolution:
         taps, room = weight.mT.contiguous(), self.steps * self.phases - self.width
         shifted = [F.pad(taps, (0, 0, phase, room - phase)) for phase in range(self.phases)]
         stacked = torch.cat(shifted).view(-1, self.steps, self.phases * inputs)
-        self.stacked = DirectConvolution(stacked.mT)
+        self.stacked = (SpectralConvolution if self.steps >= 24 else DirectConvolution)(stacked.mT)
 
     def __call__(self, x: Tensor, bias: Tensor | None, padding: int = 0) -> Tensor:
         length = len(x) + 2 * padding - self.width + 1
@@ -82,9 +83,14 @@ def convolution(weight: Tensor, dilation: int = 1) -> Convolution:
     """The fastest form of the convolution with these weights (out, in, width)."""
     outputs, inputs, width = weight.shape
     # On a GPU, tensor cores favour the direct form.
-    if weight.is_cpu and dilation == 1 and width >= 9:
+    if not weight.is_cpu:
+        return DirectConvolution(weight, dilation)
+    if dilation == 1 and width >= 9:
         if outputs < _FULL_CHANNELS <= inputs:
             return PolyphaseConvolution(weight)
         if min(inputs, outputs) >= 48:
             return SpectralConvolution(weight)
+    # In training, each of Winograd's transforms serves two products, and so pays sooner.
+    if width == winograd.WIDTH and min(inputs, outputs) >= (48 if torch.is_grad_enabled() else 96):
+        return winograd.WinogradConvolution(weight, dilation)
     return DirectConvolution(weight, dilation)

@@ -129,9 +129,10 @@ class SpectralConvolution:
     def _unmix(self) -> Tensor:
         return self.mix.mT.contiguous()
 
-    def __call__(self, x: Tensor, bias: Tensor) -> Tensor:
+    def __call__(self, x: Tensor, bias: Tensor | None) -> Tensor:
         into, _, back = self.transform
-        return _Blockwise.apply(x, self.mix, torch.outer(into.sum(1), bias).flatten(), into, back)
+        offset = None if bias is None else torch.outer(into.sum(1), bias).flatten()
+        return _Blockwise.apply(x, self.mix, offset, into, back)
 
     def transposed(self, y: Tensor) -> Tensor:
         into, _, back = self.transform

@@ -14,6 +14,9 @@ from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
 from seqprior.settings import Penalty, default_cutoff
 from seqprior.tensors import rows_per_pass
+from seqprior.training.threads import side_by_side
+
+Gradients = dict[Tensor, Tensor]
 
 
 def _track_loss(penalty: Penalty, model: SequenceModel) -> priors.TrackLoss | None:
@@ -62,15 +65,27 @@ class Objective:
             losses["prior"] = torch.zeros_like(losses["correctness"])
         return {"loss": losses["correctness"] + self.penalty.weight * losses["prior"], **losses}
 
+    def _with_gradients(self, piece: Batch, batch: Batch) -> tuple[dict[str, Tensor], Gradients]:
+        losses = self._share(piece, batch)
+        if not torch.is_grad_enabled():
+            return losses, {}
+        trained = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
+        gradients = dict(zip(trained, torch.autograd.grad(losses["loss"], trained), strict=True))
+        return {name: loss.detach() for name, loss in losses.items()}, gradients
+
     def __call__(self, batch: Batch) -> dict[str, Tensor]:
         rows = len(batch.x)
         if self.model.separable:
             rows = rows_per_pass(self.model.length, self.model.filters, batch.x.device)
-        shares = defaultdict(list)
-        for piece in batch.pieces(rows):
-            losses = self._share(piece, batch)
-            if torch.is_grad_enabled():
-                losses["loss"].backward()
+        work, shares = partial(self._with_gradients, batch=batch), defaultdict(list)
+        # Summed here and in order, so that it makes no difference which piece is done first.
+        for losses, gradients in side_by_side(work, list(batch.pieces(rows))):
             for name, loss in losses.items():
-                shares[name].append(loss.detach())
+                shares[name].append(loss)
+            for parameter, gradient in gradients.items():
+                if parameter.grad is None:
+                    # A copy, in the parameter's own layout as fused Adam needs it.
+                    parameter.grad = torch.empty_like(parameter).copy_(gradient)
+                else:
+                    parameter.grad += gradient
         return {name: torch.stack(parts).sum() for name, parts in shares.items()}

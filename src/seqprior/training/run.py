@@ -39,11 +39,11 @@ def prepare_process() -> None:
     """Settings for a process that does nothing but run our models."""
     torch.backends.cudnn.deterministic = True
     # glibc returns every large block to the system when it is freed, and a step then spends a third
-    # of its time having the same pages mapped again.
+    # of its time having the same pages mapped again. Threads' own arenas would ignore this.
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, most_mapped_blocks = -1, -4
-        ctypes.CDLL(None).mallopt(trim_threshold, -1)
-        ctypes.CDLL(None).mallopt(most_mapped_blocks, 0)
+        trim_threshold, most_mapped_blocks, most_arenas = -1, -4, -8
+        for option, value in ((trim_threshold, -1), (most_mapped_blocks, 0), (most_arenas, 1)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def choose_weight(reference: Path, sources: Sources, sampling: Sampling, penalty: Penalty) -> float:
