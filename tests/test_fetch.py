@@ -81,8 +81,20 @@ def test_a_cut_connection_resumes_where_it_stopped(site, download, md5):
     assert [asked for _, asked in site.requests] == [None, "bytes=512-", "bytes=768-"]
 
 
+def test_attempts_that_get_further_do_not_count(site, download):
+    site.faults["/file"] = [CUT] * 7
+    assert download() == CONTENT
+
+
+def test_a_server_that_always_breaks_off_and_cannot_resume_is_given_up(site, download):
+    site.faults["/file"], site.resumes = [CUT] * 99, False
+    with pytest.raises(InputError, match="last of 4 attempts"):
+        download()
+    assert len(site.requests) == 5
+
+
 def test_a_later_run_resumes_and_until_then_there_is_no_file(site, download, tmp_path):
-    site.faults["/file"] = [CUT]
+    site.faults["/file"] = [CUT, 503]
     with pytest.raises(InputError, match="running again resumes"):
         download(settings=Downloads(attempts=1))
     assert not (tmp_path / "out").exists()

@@ -164,6 +164,12 @@ def test_a_peak_without_a_summit_gets_its_midpoint(tmp_path, rest):
     assert peaks.notes == {"no summit given: midpoint used": 1}
 
 
+def test_a_stray_summit_is_no_fault_where_only_intervals_are_needed(tmp_path):
+    file = saved(tmp_path, "chr2\t300\t520\tp\t0\t.\t1\t1\t7\t-12\n")
+    peaks = read_peaks(file, CONTIGS, summits=False)
+    assert intervals(peaks) == [("chr2", 300, 520, 410)] and peaks.rows["significance"] == [7]
+
+
 def test_dropped_and_clipped_peaks_are_counted_and_lines_are_kept(tmp_path):
     rest = "\tp\t0\t.\t1\t1\t1\t150\n"
     text = (

@@ -25,6 +25,7 @@ LENGTH = 200
 MINUS = "\N{MINUS SIGN}"
 STUDY = Study(
     name="yeast",
+    counted=("Reb1",),
     tasks=("Reb1", "Abf1"),
     models=("binary", "profile"),
     priors=("none", "fourier"),
@@ -101,8 +102,9 @@ def write_results(study, folder, strands=2, scale=1.0):
                 write_text(path, json.dumps(discovery(prior, scale)))
         counts = [("test split", "positive windows", 4321)]
         write_table(folder / "examples" / f"{model}.tsv", ["subject", "what", "count"], counts)
-    reads = folder / "tracks" / f"{study.tasks[0]}.reads.tsv"
-    write_table(reads, ["subject", "what", "count"], [("rep1.bam", "kept", 1_000_000)])
+    for stem in study.counted:
+        reads = folder / "tracks" / f"{stem}.reads.tsv"
+        write_table(reads, ["subject", "what", "count"], [("rep1.bam", "kept", 1_000_000)])
     write_text(folder / "models/profile/fourier/weight.txt", "42.4242\n")
     metrics = pd.DataFrame(metrics, columns=["model", "prior", "seed", "metric", "value"])
     sequences = pd.DataFrame(sequences, columns=["model", "prior", "sequence", "metric", "value"])

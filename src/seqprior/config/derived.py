@@ -125,6 +125,17 @@ def conditions(
     return [(model, prior)] if model and prior else list(product(dataset.models, dataset.priors))
 
 
+def counted(dataset: Dataset) -> list[str]:
+    """The tracks that are counted from reads, as "<task>" or "control/<task>"."""
+    stems = []
+    for name, task in dataset.tasks.items():
+        if task.reads:
+            stems.append(name)
+        if control_owner(dataset, name) == name and task.control and task.control.reads:
+            stems.append(f"control/{name}")
+    return stems
+
+
 def study(dataset: Dataset) -> dict[str, Any]:
     """A `report.page.Study`."""
     weights = {".".join(pair): fixed_weight(dataset, *pair) for pair in conditions(dataset)}
@@ -137,6 +148,7 @@ def study(dataset: Dataset) -> dict[str, Any]:
         "weights": {key: weight for key, weight in weights.items() if weight is not None},
         "background_gc": dataset.motif_filters.background_gc,
         "simulated": dataset.simulated,
+        "counted": counted(dataset),
         "reduced": is_reduced(dataset),
     }
 

@@ -109,10 +109,8 @@ def report_parts(dataset: Dataset) -> list[str]:
         parts += derived_weight(dataset, model, prior)
         for task in dataset.tasks:
             parts += [f"{folder}/motifs/{model}.{prior}.{task}.{end}" for end in ("meme", "json")]
-    for task in dataset.tasks:
-        roles = ["", "control/"] if derived.control_owner(dataset, task) == task else [""]
-        for stem in (role + task for role in roles if reads(dataset, task, role)):
-            parts += [f"{folder}/tracks/{stem}.reads.tsv", *counted_tracks(dataset, stem)]
+    for stem in derived.counted(dataset):
+        parts += [f"{folder}/tracks/{stem}.reads.tsv", *counted_tracks(dataset, stem)]
     return parts
 
 

@@ -59,6 +59,13 @@ def load_studies(folder: Path, user: Layer, folders: Sequence[Path] = ()) -> Stu
             if amended:
                 raise
             problems[study] = str(error)
+        for name in amended:
+            if new := sorted(datasets[name].tasks.keys() - layer["datasets"][name]["tasks"].keys()):
+                raise InputError(
+                    f"datasets.{name} has no `genome`, so it changes the dataset of that name in "
+                    f"the study {study!r}, which has no task {new[0]}. If the dataset is your own, "
+                    "give its `genome`."
+                )
         if taken := sorted(entries.keys() & members[study]):
             problems[study] = (
                 f"Your dataset {taken[0]} has the name of one in the study {study!r}. Rename it, "

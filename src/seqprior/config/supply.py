@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
+from os.path import expanduser
 from pathlib import Path
 
 from seqprior.config.schema import EXPERIMENT, MACS3, Dataset, Source, Strands, Task
@@ -76,7 +77,7 @@ class Supply:
     def _local(self, file: str, or_folder: bool = False) -> str:
         if file.startswith(f"{SIMULATED}/"):
             return file
-        places = [folder / Path(file).expanduser() for folder in self.folders]
+        places = [folder / expanduser(file) for folder in self.folders]  # noqa: PTH111
         for place in places:
             if place.is_file() or (or_folder and place.is_dir()):
                 # A leading dash would read as an option on a command line.
@@ -146,6 +147,9 @@ class Supply:
     def _source(self, dataset: Dataset, source: Source) -> None:
         if source.reads:
             source.reads = tuple(self._reads(dataset, file) for file in source.reads)
+            for first, second in combinations(source.reads, 2):
+                if Path(first).resolve() == Path(second).resolve():
+                    raise InputError(f"{second} is listed twice, so its reads would count double.")
         elif isinstance(source.signal, Strands):
             plus, minus = map(self.file, source.bigwigs)
             source.signal = Strands(plus=plus, minus=minus)
@@ -159,6 +163,8 @@ class Supply:
         if task.control:
             with _setting(f"{key}.control"):
                 self._source(dataset, task.control)
+        if task.relaxed_peaks == MACS3:
+            raise InputError(f"{key}.relaxed_peaks: leave it out. `peaks: macs3` calls both sets.")
         for role in ("peaks", "relaxed_peaks"):
             if (file := getattr(task, role)) not in (None, MACS3):
                 with _setting(f"{key}.{role}"):

@@ -40,7 +40,7 @@ class Layout:
 def _ambiguous(task: TaskPeaks, confident: Peaks, contigs: Contigs, limit: int) -> Peaks | None:
     if task.relaxed_peaks is None:
         return None
-    return ambiguous_peaks(read_peaks(task.relaxed_peaks, contigs), confident, limit)
+    return ambiguous_peaks(read_peaks(task.relaxed_peaks, contigs, summits=False), confident, limit)
 
 
 def _lines_used(peaks: Peaks, regions: Regions, contigs: Contigs, layout: Layout) -> NDArray:

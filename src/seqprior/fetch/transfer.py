@@ -133,17 +133,20 @@ def _check(path: Path, remote: Remote) -> None:
 
 
 def _complete(partial: Path, remote: Remote, settings: Downloads) -> None:
-    try:
+    """The attempts are counted afresh whenever one has got further than all before it."""
+    furthest = partial.stat().st_size if partial.exists() else 0
+    while True:
         for attempt in _retrying(remote.at, settings):
             with attempt, partial.open("ab") as out:
                 since = formatdate(partial.stat().st_mtime, usegmt=True)
                 guarded = out.tell() and not remote.md5
                 headers = [f"If-Unmodified-Since: {since}"] if guarded else []
                 _request(remote.at, out, headers, settings)
-    except InputError:
-        if not partial.stat().st_size:
-            partial.unlink()
-        raise
+                return
+            if partial.stat().st_size > furthest:
+                furthest = partial.stat().st_size
+                log.warning("%s broke off after %d bytes. Resuming.", remote.at, furthest)
+                break
 
 
 def fetch(remote: Remote, path: Path, settings: Downloads) -> None:
@@ -160,7 +163,12 @@ def fetch(remote: Remote, path: Path, settings: Downloads) -> None:
     source = remote.md5 or hashlib.sha256(remote.at.encode()).hexdigest()
     partial = path.with_name(f".partial.{source[:8]}.{path.name}")
     log.info("Downloading %s", remote.at)
-    _complete(partial, remote, settings)
+    try:
+        _complete(partial, remote, settings)
+    except InputError:
+        if not partial.stat().st_size:
+            partial.unlink()
+        raise
     try:
         _check(partial, remote)
         partial.replace(path)

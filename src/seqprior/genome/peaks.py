@@ -111,8 +111,11 @@ def _peak(fields: list[str], length: int) -> tuple[int, int, int | None, float]:
     return start, end, summit, significance
 
 
-def read_peaks(path: Path, contigs: Contigs) -> Peaks:
-    """A peak with no summit gets its midpoint. One that overhangs its contig is clipped."""
+def read_peaks(path: Path, contigs: Contigs, summits: bool = True) -> Peaks:
+    """A peak with no summit gets its midpoint. One that overhangs its contig is clipped.
+
+    summits: read column 10. Where only intervals are needed, whatever it holds is no fault.
+    """
     rows: list[tuple[int, int, int, float, int]] = []
     notes: Counter[str] = Counter()
     offsets, lengths = contigs.offsets.tolist(), contigs.lengths.tolist()
@@ -131,7 +134,7 @@ def read_peaks(path: Path, contigs: Contigs) -> Peaks:
             )
         offset, length = offsets[index], lengths[index]
         try:
-            start, end, summit, significance = _peak(fields, length)
+            start, end, summit, significance = _peak(fields if summits else fields[:9], length)
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}.") from None
         if summit is None:

@@ -12,7 +12,7 @@ from seqprior.genome.peaks import read_peaks
 
 def merge_intervals(files: Sequence[Path], contigs: Contigs, bed: Path) -> None:
     """Write the bases that any file covers, as sorted intervals that neither overlap nor touch."""
-    rows = np.concatenate([read_peaks(path, contigs).rows for path in files])
+    rows = np.concatenate([read_peaks(path, contigs, summits=False).rows for path in files])
     rows = rows[rows["start"].argsort()]
     indices, reach = contigs.locate(rows["start"])[0], np.maximum.accumulate(rows["end"])
     apart = (rows["start"][1:] > reach[:-1]) | (indices[1:] != indices[:-1])

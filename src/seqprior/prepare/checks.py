@@ -23,4 +23,4 @@ def check_dataset(given: Given) -> None:
     contigs = Contigs.read(given.contigs)
     resolve(given.splits, contigs, np.zeros(0, np.int64))
     for path in given.peaks:
-        read_peaks(path, contigs)
+        read_peaks(path, contigs, summits=False)

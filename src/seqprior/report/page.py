@@ -50,12 +50,13 @@ def _architecture(study: Study, model: str, folder: Path, contigs: Contigs) -> d
 def _accounts(study: Study, folder: Path) -> dict[str, pd.DataFrame]:
     """The counts of reads, peaks and windows. Signal given as tracks has no count of reads."""
     paths = {}
-    for task in study.tasks:
-        paths[f"Reads of {task}"] = folder / "tracks" / f"{task}.reads.tsv"
-        paths[f"Control reads of {task}"] = folder / "tracks" / "control" / f"{task}.reads.tsv"
+    for stem in study.counted:
+        role, _, task = stem.rpartition("/")
+        title = f"{'Control reads' if role else 'Reads'} of {task}"
+        paths[title] = folder / "tracks" / f"{stem}.reads.tsv"
     for model in study.models:
         paths[f"Examples for the {model} model"] = folder / "examples" / f"{model}.tsv"
-    return {title: read_table(path) for title, path in paths.items() if path.exists()}
+    return {title: read_table(path) for title, path in paths.items()}
 
 
 def _template() -> jinja2.Template:

@@ -18,6 +18,8 @@ class Study:
     reduced: bool
     #: By "<model>.<prior>". A weight that a rule chose is in the condition's weight.txt instead.
     weights: dict[str, float] = field(default_factory=dict)
+    #: The tracks that were counted from reads, as "<task>" or "control/<task>".
+    counted: tuple[str, ...] = ()
 
     def runs(self, folder: Path, model: str) -> list[Runs]:
         """An architecture's runs under each condition, given the dataset's folder of results."""
