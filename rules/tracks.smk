@@ -26,7 +26,7 @@ rule count_read_ends:
     shell:
         "{params.script} --reads {input.reads:q} --contigs {input.contigs:q}"
         " --tracks {output.tracks:q} --account {output.account:q} --subject {params.subject:q}"
-        " --settings {params.settings:q} --threads {threads} --log {log:q}"
+        " --settings {params.settings:q} --log {log:q}"
 
 
 use rule count_read_ends as count_unstranded_read_ends with:

@@ -16,10 +16,9 @@ def main(
     account: Path,
     subject: str,
     settings: ReadFilter,
-    threads: int,
 ) -> None:
     if files := files_in(reads):
-        fates = write_tracks(files, Contigs.read(contigs), tracks, settings, threads)
+        fates = write_tracks(files, Contigs.read(contigs), tracks, settings)
     else:
         # The control of an ENCODE experiment that has none.
         fates = {"kept": 0}

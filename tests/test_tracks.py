@@ -325,7 +325,7 @@ def test_real_bigwigs_pack_to_the_signal_of_their_reads(real_data, tmp_path):
     folder = real_data / "reb1-chipexo-yeast"
     contigs = Contigs.read(folder / "genome.chrom.sizes")
     ours = [tmp_path / "plus.bw", tmp_path / "minus.bw"]
-    assert write_tracks([folder / "reb1.bam"], contigs, ours, ReadFilter(), 2)["kept"] == 902_048
+    assert write_tracks([folder / "reb1.bam"], contigs, ours, ReadFilter())["kept"] == 902_048
     theirs = [folder / "reb1.5p.plus.bw", folder / "reb1.5p.minus.bw"]
     for name, tracks in (("ours", ours), ("theirs", theirs)):
         write_packed_signal(tmp_path / name, bigwig.read_counts(tracks, contigs, True))
@@ -340,3 +340,13 @@ def test_headers_show_a_file_of_another_assembly(bam, tmp_path, wrong):
     track = write_bigwig(tmp_path / "track.bw", [("chr1", 0, 1, 1)], sizes["track.bw"])
     with pytest.raises(InputError, match=f"{wrong}: contig 'chr1' is 701 bases long"):
         check_headers(Files(tmp_path / "contigs", (bam, more), (track,)))
+
+
+def test_zoom_levels_are_coarse_and_agree_with_the_counts(tmp_path):
+    sizes, track = {"chr1": 300_000}, tmp_path / "track.bw"
+    starts = np.random.default_rng(0).integers(0, 299_000, 3000)
+    bam = write_reads(tmp_path / "r.bam", [("chr1", s, 0, 60, "36M") for s in starts], "wb", sizes)
+    write_tracks([bam], Contigs(sizes), [track], PAPERS_FILTER)
+    with pyBigWig.open(str(track)) as file:
+        assert file.header()["nLevels"] == len([4096, 16_384, 65_536, 262_144])
+        assert file.stats("chr1", type="mean") == pytest.approx([3000 / len(set(starts))])

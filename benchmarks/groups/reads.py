@@ -16,7 +16,7 @@ from benchmarks.options import Options
 from benchmarks.table import Row
 
 _GOAL = 8
-_OUR_ZOOM_LEVELS = 10
+_ZOOM_LEVELS = 10
 
 
 def _chain(reads: Path, threads: int = 1) -> Case:
@@ -53,17 +53,17 @@ def rows(options: Options) -> Iterator[Row]:
             "figwig bam2bw", _figwig(reads, sizes, options), note=f"{unfiltered}; no zoom levels"
         ),
         Baseline(
-            f"figwig bam2bw -z {_OUR_ZOOM_LEVELS}",
-            _figwig(reads, sizes, options, "-z", _OUR_ZOOM_LEVELS),
-            note=f"{unfiltered}; as many zoom levels as ours",
+            f"figwig bam2bw -z {_ZOOM_LEVELS}",
+            _figwig(reads, sizes, options, "-z", _ZOOM_LEVELS),
+            note=f"{unfiltered}; zoom levels from 16 bases, ours from 4,096",
         ),
     ]
-    job = partial(tracks.ours, reads, sizes, options.threads)
+    job = partial(tracks.ours, reads, sizes)
     ours = Case(job, options.size(3, 1), warm_up=job)
     small = yield from compare(f"{few:,} reads to two bigWigs", "s", ours, baselines, options)
 
     many = 10 * few
-    job = partial(tracks.ours, bam(genome, many), sizes, options.threads)
+    job = partial(tracks.ours, bam(genome, many), sizes)
     large = Case(job).over_rounds(options)
     yield our_row(f"{many:,} reads to two bigWigs", "s", large)
     yield flat_memory(f"Peak memory, {many:,} reads over {few:,}", small.ours, large)

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from mmap import PAGESIZE
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +11,10 @@ from benchmarks.jobs.together import Meet, together
 from benchmarks.measurement import Measurement, megabytes
 from seqprior.genome.packed import PackedSequence
 
-_WINDOWS, _LENGTH = 10_000, 1000
-
 
 def _read_windows(path: Path, meet: Meet) -> dict[str, float]:
     sequence = PackedSequence(path)
-    starts = np.random.default_rng(0).integers(0, path.stat().st_size - _LENGTH, _WINDOWS)
-    sequence.windows(starts, _LENGTH)
+    sequence.windows(np.arange(0, path.stat().st_size - 1, PAGESIZE), 1)
     meet()
     mappings = re.split(r"\n(?=[0-9a-f]+-[0-9a-f]+ )", Path("/proc/self/smaps").read_text())
     meet()
@@ -28,6 +26,6 @@ def _read_windows(path: Path, meet: Meet) -> dict[str, float]:
 
 
 def shared_pages(path: Path) -> Measurement:
-    """The genome's megabytes in one of two processes, once both have read the same windows."""
+    """The genome's megabytes in one of two processes, once both have read every page."""
     both = together([partial(_read_windows, path)] * 2)
     return Measurement(0, details=max(both, key=lambda sizes: sizes["private"]))

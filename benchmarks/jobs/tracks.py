@@ -8,6 +8,6 @@ from seqprior.genome.tracks import write_tracks
 from seqprior.settings import ReadFilter
 
 
-def ours(bam: Path, sizes: Path, threads: int) -> None:
+def ours(bam: Path, sizes: Path) -> None:
     tracks = [Path(gettempdir(), f"{strand}.bw") for strand in ("plus", "minus")]
-    write_tracks([bam], Contigs.read(sizes), tracks, ReadFilter(), threads)
+    write_tracks([bam], Contigs.read(sizes), tracks, ReadFilter())

@@ -24,7 +24,7 @@ def _gathered(parts: Iterable[Positions], size: int) -> Iterator[Positions]:
         yield np.concatenate(held)
 
 
-def count_keys(parts: Iterable[Positions], scratch: Path, at_once: int = 2**20) -> Iterator[Counts]:
+def count_keys(parts: Iterable[Positions], scratch: Path, at_once: int = 2**19) -> Iterator[Counts]:
     """The distinct keys in ascending order, with their counts, about `at_once` at a time.
 
     Sorted runs go to disk, and are merged one range of keys after another.
