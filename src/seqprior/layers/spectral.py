@@ -100,7 +100,8 @@ class _Blockwise(torch.autograd.Function):
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         x, mix, into, back = ctx.saved_tensors
         dx, dmix = x.new_empty(ctx.blocks + 1, ctx.hop, *x.shape[1:]), torch.zeros_like(mix)
-        dy, unmix, doffset = dy.contiguous(), mix.mT.contiguous(), 0
+        dy, unmix = dy.contiguous(), mix.mT.contiguous()
+        doffset = mix.new_zeros(mix.shape[:2].numel())
         for blocks in _stretches(ctx.blocks, x.shape[1]):
             spectra = _analyse(dy, blocks, ctx.hop, back.T)
             _synthesise(dx, blocks, _mix(spectra, unmix), into.T)

@@ -1,6 +1,7 @@
 """The network that tells bound bins from unbound ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar, cast
 
 import torch
 from torch import Tensor, nn
@@ -10,13 +11,15 @@ from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
 from seqprior.tensors import without_cpu_autocast
 
+Linear = TypeVar("Linear", nn.Conv1d, nn.Linear)
 
-class _Block(nn.Module):
+
+class _Block(nn.Module, Generic[Linear]):
     """The parameters of linear -> ReLU -> batch norm."""
 
-    def __init__(self, linear: nn.Conv1d | nn.Linear) -> None:
+    def __init__(self, linear: Linear) -> None:
         super().__init__()
-        self.linear = linear
+        self.linear: Linear = linear
         self.norm = nn.BatchNorm1d(len(linear.weight))
 
 
@@ -67,13 +70,13 @@ class BinaryModel(SequenceModel):
         self.check(x)
         # Each batch norm is applied by the layer after it, through its weights.
         h, norm = tape.sequences(x.to(self.output.weight.dtype)), None
-        *early, last = self.convolutions
+        *early, last = cast(Iterable[_Block[nn.Conv1d]], self.convolutions)
         for block in early:
             h, norm = tape.relu_norm(tape.convolve(h, block.linear, norm), block.norm)
         h, norm = tape.convolve_and_pool(h, last.linear, norm, last.norm, self.pool)
         h, norm = tape.flatten(h), norm.repeat(self.windows)
-        for block in self.dense:
-            h, norm = tape.relu_norm(tape.dense(h, block.linear, norm), block.norm)
+        for dense in cast(Iterable[_Block[nn.Linear]], self.dense):
+            h, norm = tape.relu_norm(tape.dense(h, dense.linear, norm), dense.norm)
         return (tape.dense(h, self.output, norm).to(self.output.weight.dtype),)
 
     def explained_weights(self, logits: Tensor) -> Tensor:

@@ -1,5 +1,8 @@
 """The network that predicts read counts base by base."""
 
+from collections.abc import Iterable
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
@@ -68,7 +71,7 @@ class ProfileModel(SequenceModel):
 
     def trace(self, x: Tensor, control: Tensor | None, tape: Tape) -> tuple[Tensor, ...]:
         self.check(x)
-        first, *middle, last = self.convolutions
+        first, *middle, last = cast(Iterable[nn.Conv1d], self.convolutions)
         total = tape.relu(tape.convolve(tape.sequences(x.to(first.weight.dtype)), first))
         for layer in middle:
             total = tape.add_rectified(total, layer)

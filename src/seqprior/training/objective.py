@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 import torch
@@ -16,13 +16,13 @@ from seqprior.settings import Penalty, default_cutoff
 from seqprior.tensors import rows_per_pass
 from seqprior.training.threads import side_by_side
 
-Gradients = dict[Tensor, Tensor]
+Gradients = dict[torch.nn.Parameter, Tensor]
 
 
 def _track_loss(penalty: Penalty, model: SequenceModel) -> priors.TrackLoss | None:
     cutoff = penalty.fourier.cutoff or default_cutoff(model.kind, model.length)
     losses: dict[str, priors.TrackLoss] = {
-        "fourier": partial(priors.fourier_loss, **asdict(penalty.fourier) | {"cutoff": cutoff}),
+        "fourier": partial(priors.fourier_loss, **asdict(replace(penalty.fourier, cutoff=cutoff))),
         "smoothness": priors.smoothness_loss,
         "sparsity": priors.sparsity_loss,
     }
