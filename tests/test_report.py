@@ -247,6 +247,7 @@ def test_zoom_stays_inside_the_window():
 
 def test_estimates_share_their_decimal_places():
     assert formats.estimates([1234.56, -7], [12.3, 1]) == ["1,235 ± 12", f"{MINUS}7 ± 1"]
+    assert formats.estimates([1, 2], [0.25, 0.001]) == ["1.00 ± 0.25", "2.00 ± 0.01"]
     assert formats.estimates([0.123456, np.nan], [np.nan, np.nan]) == ["0.1235", "n/a"]
 
 

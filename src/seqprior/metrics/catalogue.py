@@ -8,6 +8,7 @@ class Metric(NamedTuple):
     better: Literal["higher", "lower"]
 
 
+_GRADIENT = "gradient \N{MULTIPLICATION SIGN} input"
 METRICS = {
     "auroc": Metric("auROC", "higher"),
     "auprc": Metric("auPRC, balanced", "higher"),
@@ -19,8 +20,8 @@ METRICS = {
     "count_correlation": Metric("Correlation of log counts", "higher"),
     "high_frequency_sum": Metric("High-frequency sum", "lower"),
     "entropy": Metric("Entropy (bits)", "lower"),
-    "gradient_high_frequency_sum": Metric("High-frequency sum, gradient x input", "lower"),
-    "gradient_entropy": Metric("Entropy (bits), gradient x input", "lower"),
+    "gradient_high_frequency_sum": Metric(f"High-frequency sum, {_GRADIENT}", "lower"),
+    "gradient_entropy": Metric(f"Entropy (bits), {_GRADIENT}", "lower"),
     "stability": Metric("Stability across seeds", "higher"),
     "summit_correlation": Metric("Correlation with summit distance", "lower"),
     "peak_auprc": Metric("Base-level auPRC for peaks", "higher"),

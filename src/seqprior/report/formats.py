@@ -40,6 +40,8 @@ def estimates(means: Sequence[float], errors: Sequence[float]) -> list[str]:
     def one(mean: float, error: float) -> str:
         if not math.isfinite(mean):
             return MISSING
+        # An error that is not zero is never shown as zero.
+        error = max(error, 10**-places) if error > 0 else error
         spread = f" ± {error:,.{places}f}" if math.isfinite(error) else ""
         return f"{mean:z,.{places}f}{spread}".replace("-", _MINUS)
 
