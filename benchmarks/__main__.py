@@ -78,7 +78,7 @@ def _matrix_rate(device: str, options: Options) -> float:
     job = partial(matrix_product, device, options.quick)
     runs = [launch(job, options) for _ in range(options.rounds)]
     best = max(run.flops / run.seconds for run in runs)
-    print(f"- Best float32 matrix product on {device}: {best / 1e9:,.0f} GFLOP/s")
+    print(f"- Best matrix product on {device}: {best / 1e9:,.0f} GFLOP/s")
     return best
 
 

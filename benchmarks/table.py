@@ -15,7 +15,7 @@ _COLUMNS = (
     "Met",
     "Our peak MB",
     "Their peak MB",
-    "Share of matrix rate",
+    "Share of matrix rate, in direct-form FLOPs",
     "Note",
 )
 HEADER = f"| {' | '.join(_COLUMNS)} |\n{'|---' * len(_COLUMNS)}|"

@@ -282,6 +282,52 @@ def test_mixed_precision_stays_close_to_float32(shape, prior, device, monkeypatc
     assert torch.cosine_similarity(joined(mixed_gradients), joined(full_gradients), 0) > 0.95
 
 
+def test_the_prior_trains_a_layer_that_lies_before_frozen_ones():
+    ours, exact = twins("binary-many-filters")
+    for model in (ours, exact):
+        model.requires_grad_(False).convolutions[0].requires_grad_()
+    batch = random_batch(ours, 6, 4)
+    Objective(ours, Penalty("fourier", 3.0))(batch)
+    plain_step(exact, batch, "fourier", 3, cutoff(ours))
+    assert_same_gradients(ours, exact, torch.float64)
+
+
+@pytest.mark.parametrize("shape", ["binary-many-filters", "profile-wide-head"])
+def test_a_second_derivative_and_an_empty_batch_are_refused(shape):
+    model, _ = twins(shape)
+    x = sequences(3, model.length).requires_grad_()
+    with pytest.raises(RuntimeError, match=r"use seqprior\.attribution_prior"):
+        torch.autograd.grad(model(x)[0].sum(), x, create_graph=True)
+    with pytest.raises(ValueError, match="at least one sequence"):
+        model(x[:0])
+
+
+def test_batch_norm_can_keep_a_cumulative_average():
+    ours, exact = twins("binary-few-filters")
+    for model in (ours, exact):
+        torch.optim.swa_utils.update_bn(sequences(12, ours.length).split(4), model)
+    torch.testing.assert_close(ours.state_dict(), exact.state_dict())
+
+
+def test_inputs_may_have_another_precision_and_need_gradients():
+    model, _ = twins("profile-six-tracks", torch.float32)
+    batch = random_batch(model, 2, 2)
+    x, control = batch.x.double().requires_grad_(), batch.control.double()
+    assert attribution_prior(model, x, control) == attribution_prior(model, batch.x, batch.control)
+    assert not deep_shap(model, x, 2, control=control).requires_grad
+
+
+@pytest.mark.parametrize("shape", SMALL)
+def test_deep_shap_keeps_full_precision_whatever_the_caller_has_set(shape, device, monkeypatch):
+    model, _ = twins(shape, torch.float32, device)
+    x = sequences(2, model.length).float().to(device)
+    exact = deep_shap(model, x, 2)
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
+    with torch.autocast(device.type):
+        assert relative_error(deep_shap(model, x, 2), exact) < 1e-5
+    assert torch.backends.cudnn.allow_tf32
+
+
 @pytest.mark.parametrize("shape", SMALL)
 def test_a_callers_autocast_changes_nothing_on_a_cpu(shape):
     results = []

@@ -21,7 +21,7 @@ _ZOOM_LEVELS = 10
 
 def _chain(reads: Path, threads: int = 1) -> Case:
     """With several threads, samtools uses them and the strands run side by side."""
-    view = f"samtools view -@ {threads - 1} -b -F 780 -q 30 -o kept.bam {shlex.quote(str(reads))}"
+    view = f"samtools view -@ {threads - 1} -u -F 780 -q 30 -o kept.bam {shlex.quote(str(reads))}"
     plus, minus = (
         f"bedtools genomecov -5 -bg -strand {sign} -ibam kept.bam | sort -k1,1 -k2,2n > {name}.bg"
         for sign, name in (("+", "plus"), ("-", "minus"))
@@ -47,7 +47,8 @@ def rows(options: Options) -> Iterator[Row]:
         Baseline(
             "the same, threaded",
             _chain(reads, options.threads),
-            note=f"{no_bigwig}; samtools -@, and both strands at once",
+            _GOAL,
+            f"{no_bigwig}; samtools -@, and both strands at once",
         ),
         Baseline(
             "figwig bam2bw", _figwig(reads, sizes, options), note=f"{unfiltered}; no zoom levels"

@@ -21,7 +21,7 @@ def rows(shape: Shape, device: str, options: Options) -> Iterator[Row]:
     processes = min(options.seeds_per_gpu, seeds)
     job = partial(train_seeds, shape=shape, seeds=seeds, steps=steps, device=device)
     ours = Case(partial(job, our_trainer(shape, options), processes=processes))
-    note = f"ours in {processes} processes; neither side's start-up counts"
+    note = f"ours in bfloat16 and {processes} processes; neither side's start-up counts"
     plain = Baseline(
         "plain, seed after seed", Case(partial(job, pytorch, processes=1)), _GOAL, note
     )

@@ -31,11 +31,11 @@ def _is_wide(shape: Shape) -> bool:
 def _schedules(shape: Shape, device: str, options: Options) -> tuple[Schedule, Schedule]:
     """Ours and the baselines'."""
     if options.quick:
-        return (Schedule(1, full_warm_up=not _is_wide(shape)),) * 2
+        return Schedule(1), Schedule(1)
     if device == "cuda":
         return (Schedule(5, steps=20),) * 2
     if _is_wide(shape):
-        return Schedule(2, full_warm_up=False), Schedule(1, full_warm_up=False)
+        return Schedule(2), Schedule(1)
     return Schedule(5), Schedule(3)
 
 
@@ -63,6 +63,7 @@ def rows(shape: Shape, device: str, options: Options) -> Iterator[Row]:
                 name,
                 Case(partial(job, trainer, schedule=their_schedule)),
                 goal if device == "cpu" else None,
+                "" if device == "cpu" else "ours in bfloat16, theirs with torch's defaults",
             )
             for name, trainer, goal in _rivals(shape, prior, device)
         ]

@@ -21,7 +21,8 @@ def timed(work: Callable[[], int], repeats: int, device: str, flops: float = 0) 
 
 
 def _product(size: int, repeats: int, device: str) -> Measurement:
-    a, b, out = torch.randn(3, size, size, device=device)
+    dtype = torch.bfloat16 if device == "cuda" else torch.float32
+    a, b, out = torch.randn(3, size, size, device=device, dtype=dtype)
 
     def multiply() -> int:
         torch.mm(a, b, out=out)
@@ -32,7 +33,7 @@ def _product(size: int, repeats: int, device: str) -> Measurement:
 
 
 def matrix_product(device: str, quick: bool) -> Measurement:
-    """The best of all float32 products of a few sizes."""
+    """The best of all products of a few sizes, in the precision that we train in."""
     sizes = (4096, 8192) if device == "cuda" else (512, 1024, 2048)
     runs = [_product(size, 10, device) for size in (sizes[:1] if quick else sizes)]
     return max(runs, key=lambda run: run.flops / run.seconds)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from tempfile import gettempdir
 
 from benchmarks.jobs.device import wait
 from benchmarks.measurement import Measurement, since_launch
 from benchmarks.shapes import Shape, penalty
+from seqprior.device import use_device
 from seqprior.examples.batches import Batch, Sources
 from seqprior.settings import Training
 from seqprior.tensors import best_device
@@ -24,6 +26,8 @@ def _one_step(batches: Iterable[Batch], description: str, total: int) -> Iterato
 
 
 def first_step(sources: Sources, shape: Shape) -> Measurement:
+    import_module("scripts.train")
+    use_device("any")
     tasks = tuple(f"task{task}" for task in range(shape.tasks))
     recipe = Recipe(shape.architecture, shape.sampling, Training(), tasks)
     with suppress(_FirstStepDone):

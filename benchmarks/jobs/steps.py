@@ -19,14 +19,12 @@ Trainer = Callable[[Shape, bool, str, int], Train]
 class Schedule:
     repeats: int
     steps: int = 1  # in each repeat
-    full_warm_up: bool = True
 
 
 def time_steps(
     trainer: Trainer, shape: Shape, prior: bool, device: str, schedule: Schedule
 ) -> Measurement:
     train = trainer(shape, prior, device, 0)
-    warm_up = train if schedule.full_warm_up else trainer(shape.small(), prior, device, 0)
-    warm_up(schedule.steps)
+    train(schedule.steps)  # To warm up.
     flops = training_flops(shape, prior)
     return timed(partial(train, schedule.steps), schedule.repeats, device, flops)

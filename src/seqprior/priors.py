@@ -73,7 +73,7 @@ def gradient_times_input(model: SequenceModel, x: Tensor, logits: Tensor, tape: 
     of the batch's summed logits would be zero, as the last batch norm fixes that sum.
     """
     gradient = tape.pull_back(model.explained_weights(logits[: len(x)]), Gradient())
-    return (gradient * x).sum(1)
+    return (gradient * x.to(logits.dtype)).sum(1)
 
 
 @without_cpu_autocast

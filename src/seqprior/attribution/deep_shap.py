@@ -1,7 +1,7 @@
 """DeepSHAP with one forward pass of a sequence and one each way for each of its references."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Literal, NamedTuple
 
 import torch
@@ -12,13 +12,7 @@ from seqprior.layers.folding import FoldedConvolution
 from seqprior.layers.gates import Gradient, Rescale
 from seqprior.layers.tape import Tape
 from seqprior.models.base import SequenceModel
-from seqprior.tensors import (
-    one_hot,
-    reuse_freed_memory,
-    rows_per_pass,
-    to_codes,
-    without_cpu_autocast,
-)
+from seqprior.tensors import one_hot, reuse_freed_memory, rows_per_pass, to_codes
 
 Method = Literal["deepshap", "grad_ref"]
 _SHUFFLED_AT_ONCE = 64
@@ -30,12 +24,26 @@ class Explanation(NamedTuple):
 
 
 @contextmanager
+def _without_tf32() -> Iterator[None]:
+    before, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.allow_tf32 = before
+
+
+@contextmanager
 def evaluating(model: nn.Module) -> Iterator[None]:
-    """Evaluation mode without gradients, leaving the model as it was found."""
+    """Evaluation mode in full precision without gradients, leaving the model as it was found.
+
+    DeepSHAP divides differences of activations, so TF32 or bfloat16 would move scores by percents.
+    """
     modes = [(module, module.training) for module in model.modules()]
+    device = next(model.parameters()).device.type
+    precision = _without_tf32() if device == "cuda" else nullcontext()
     model.eval()
     try:
-        with torch.no_grad():
+        with torch.no_grad(), torch.autocast(device, enabled=False), precision:
             yield
     finally:
         for module, training in modes:
@@ -92,7 +100,6 @@ def _references(x: Tensor, references: int | Tensor, step: int) -> Iterator[Tens
         yield from map(one_hot, torch.from_numpy(shuffles).split(step))
 
 
-@without_cpu_autocast
 def explain(
     model: SequenceModel,
     x: Tensor,
@@ -155,4 +162,4 @@ def deep_shap(
     task: explain this task alone, not the sum of all.
     """
     scores = explain(model, x, references, control, task).hypothetical
-    return scores if hypothetical else scores.mul_(x)
+    return scores if hypothetical else scores.mul_(x.detach())

@@ -32,7 +32,7 @@ class FoldedConvolution:
 
     @cached_property
     def backward(self) -> Convolution:
-        trained = self.held is not self.weight and self.held.requires_grad
+        trained = self.held is not self.weight and self.weight.requires_grad
         return convolution(self.held, self.dilation) if trained else self.forward
 
     def unpooled(self, positions: Tensor, multipliers: Tensor, pool: int, outputs: int) -> Tensor:

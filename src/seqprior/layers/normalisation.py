@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from seqprior.layers.first_order import first_order
+
 _CACHED_VALUES = 2**18
 
 
@@ -51,6 +53,7 @@ class RectifiedMoments(torch.autograd.Function):
         return h, mean, squares / ctx.count - (total / ctx.count).square()
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, dh: Tensor, dmean: Tensor, dvariance: Tensor) -> Tensor:
         h, mean = ctx.saved_tensors
         slope = 2 * dvariance / ctx.count
@@ -74,10 +77,11 @@ def update_running(norm: nn.BatchNorm1d, mean: Tensor, variance: Tensor, count: 
     if count < 2:
         raise ValueError("Batch norm needs at least two rows in training mode; call model.eval().")
     assert norm.running_mean is not None and norm.running_var is not None
-    assert norm.momentum is not None and norm.num_batches_tracked is not None
-    norm.running_mean.lerp_(mean, norm.momentum)
-    norm.running_var.lerp_(variance * (count / (count - 1)), norm.momentum)
+    assert norm.num_batches_tracked is not None
     norm.num_batches_tracked += 1
+    momentum = 1 / float(norm.num_batches_tracked) if norm.momentum is None else norm.momentum
+    norm.running_mean.lerp_(mean, momentum)
+    norm.running_var.lerp_(variance * (count / (count - 1)), momentum)
 
 
 def affine(norm: nn.BatchNorm1d, mean: Tensor, variance: Tensor) -> Affine:

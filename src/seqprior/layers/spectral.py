@@ -14,6 +14,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from seqprior.layers.first_order import first_order
+
 # Blocks of this many rows repay one reading of the mixing weights, and still stay in cache.
 _BLOCKS_AT_ONCE = 256
 
@@ -97,6 +99,7 @@ class _Blockwise(torch.autograd.Function):
         return y.resize_(length, *y.shape[2:])
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         x, mix, into, back = ctx.saved_tensors
         dx, dmix = x.new_empty(ctx.blocks + 1, ctx.hop, *x.shape[1:]), torch.zeros_like(mix)

@@ -53,6 +53,8 @@ class Tape:
 
     def sequences(self, x: Tensor) -> Tensor:
         """(batch, 4, length) -> (length, batch, 4)."""
+        if not len(x):
+            raise ValueError("A batch needs at least one sequence.")
         self.steps.append(lambda m, gate: m.permute(1, 2, 0))
         return x.permute(2, 0, 1).contiguous()
 

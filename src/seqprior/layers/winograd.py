@@ -13,6 +13,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from seqprior.layers.first_order import first_order
+
 WIDTH = 3
 # With infinity. These points lose the least to rounding.
 _POINTS = (0, 1, -1, 2, -2, 0.5, -0.5)
@@ -82,6 +84,7 @@ class _Tilewise(torch.autograd.Function):
         return _from_points(mixed, back, tiles, (length, x.shape[1], mix.shape[2]))
 
     @staticmethod
+    @first_order
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         points, mix, into, back = ctx.saved_tensors
         dmixed = _to_points(dy, back, ctx.tiles, ctx.dilation)

@@ -85,6 +85,7 @@ class ProfileModel(SequenceModel):
                 f"The control must be (batch, tasks, strands, outputs) = {tuple(q.shape)}, "
                 f"but is {tuple(control.shape)}."
             )
+        control = None if control is None else control.to(first.weight.dtype)
         totals = None if control is None else control.sum(-1, keepdim=True)
         logits = self.profile_mix(q, control, tape)
         return logits, self.count_mix(r, totals, Tape()).squeeze(-1)

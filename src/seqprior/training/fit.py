@@ -84,7 +84,7 @@ def fit(
             objective, progress(batches, f"epoch {epoch}", len(train)), optimizer
         )
         rate = rows / (time.perf_counter() - started)
-        validated, _ = run_epoch(objective, validation.fixed_epoch())
+        validated, _ = run_epoch(Objective(model, penalty), validation.fixed_epoch())
         history.append(
             {"epoch": epoch}
             | {f"train_{name}": loss for name, loss in trained.items()}

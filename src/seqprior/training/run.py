@@ -38,6 +38,7 @@ class Recipe:
 def prepare_process() -> None:
     """Settings for a process that does nothing but run our models."""
     torch.backends.cudnn.deterministic = True
+    torch.backends.cudnn.allow_tf32 = False
     # glibc returns every large block to the system when it is freed, and a step then spends a third
     # of its time having the same pages mapped again. Threads' own arenas would ignore this.
     if platform.libc_ver()[0] == "glibc":
