@@ -83,7 +83,7 @@ discovery:
   added_flank: 10
   min_cluster_size: 60
   max_seqlets: 20000
-  leiden_runs: 50
+  leiden_runs: 2
 
 motif_filters:
   background_gc: 0.46

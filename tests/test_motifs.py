@@ -235,7 +235,7 @@ def test_no_pattern_is_an_explained_result(tmp_path, scores):
 
 def test_discovery_finds_the_planted_motif(tmp_path):
     scores, starts = planted(tmp_path / "scores.h5", 300, length=200, noise=0.1)
-    discover(scores, Discovery(leiden_runs=2), tmp_path / "patterns.h5")
+    discover(scores, Discovery(), tmp_path / "patterns.h5")
     _, calls, summary = results(tmp_path)
     top = Motif("top", np.array(summary["kept"][0]["frequencies"]), None, 0)
     assert top.consensus in (REB1, REVERSE)

@@ -186,7 +186,7 @@ class Discovery(Section):
     added_flank: int = at_least(0, 10)
     min_cluster_size: int = at_least(1, 60)
     max_seqlets: int = at_least(101, 20_000)
-    leiden_runs: int = at_least(1, 50)
+    leiden_runs: int = at_least(1, 2)
 
 
 @dataclass(frozen=True)
