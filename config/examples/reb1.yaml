@@ -1,4 +1,3 @@
-# Reb1 ChIP-exo in yeast. Paths are relative to the working directory, or else to this file.
 datasets:
   reb1:
     genome: reb1-chipexo-yeast/genome.fa.gz
@@ -8,3 +7,4 @@ datasets:
     tasks:
       Reb1: {reads: [reb1-chipexo-yeast/reb1.bam], peaks: reb1-chipexo-yeast/reb1.narrowPeak.gz}
 seeds: 3
+discovery: {max_seqlets: 2500}  # TF-MoDISco's time grows with the square of this.
